@@ -47,23 +47,27 @@ class Linker:
         self.resolver.holders = {}
         edges: list[EdgeRow] = []
         packages: list[tuple[Package, Use]] = []
-        decided: dict[tuple[Any, ...], list[Target]] = {}
+        calls, references, others = {}, {}, {}
         counts, base = file.spec.overloads, file.id
         for use in uses:
             kind, slot, line, col, name, term, detail = use
             # Equal terms of a file are one object.
-            key = (kind, id(term), detail if counts or kind != "CALLS" else None)
-            if counts and kind == "OVERRIDES":
-                decided.pop(key, None)  # each overload has its own answer
-            if (targets := decided.get(key)) is None:
-                targets = decided[key] = self._targets(file, use, packages)
+            if kind == "CALLS" and not counts:
+                table, key = calls, id(term)
+            elif kind == "REFERENCES" and not detail:
+                table, key = references, id(term)
+            else:
+                # Each overload has its own answer.
+                table, key = others, (kind, id(term), detail, counts and kind == "OVERRIDES" and slot)
+            if (targets := table.get(key)) is None:
+                targets = table[key] = self._targets(file, use, packages)
             for found, target, resolution, note in targets:
                 source = base if found == "IMPORTS_FROM" else base | slot
                 edges.append((source, line, col, found, target, name, resolution, note))
         edges += self._package_imports(file, packages, edges)
         self.resolver.holders = None
         edges.sort()  # in the order of their table, which makes them cheaper to insert
-        return Links(edges, " ".join(map("{:x}".format, self.world.reads)))
+        return Links(edges, "%x " * len(self.world.reads) % tuple(self.world.reads))
 
     def _targets(self, file: File, use: Use, packages: list[tuple[Package, Use]]) -> list[Target]:
         kind = use[0]
@@ -79,6 +83,9 @@ class Linker:
             return []
         if kind == "CALLS" and file.spec.overloads:
             values = self._chosen(file, use, values)
+        if len(values) == 1 and (node := node_of(values[0])) and kind != "IMPORTS_FROM":
+            if not file.spec.reopens and (how := _edge(file, use, node)):
+                return [(how[0], node.id, "bound", how[1])]
         found = list(map(node_of, whole(values) if file.spec.reopens else values))
         if kind == "IMPORTS_FROM":
             found = [node.file if isinstance(node, Definition) else node for node in found]
@@ -110,7 +117,7 @@ class Linker:
         term = use[5]
         if term[0] == "fixture" and use[0] == "REFERENCES":
             return self.resolver.members.fixture(term[1], term[2], term[3], file)
-        return self.resolver.named(term[1] if term[0] == "apply" else term, file)
+        return self.resolver.holder(term[1] if term[0] == "apply" else term, file)
 
     def meaning(self, file: File, use: Use) -> Values:
         """What the edge from this place leads to."""
@@ -130,8 +137,12 @@ class Linker:
         return values
 
     def _callees(self, named: Values, arguments: Any, file: File) -> Values:
-        if len(named) == 1 and type(named[0]) in (Doubt, External):
-            return named
+        if len(named) == 1:
+            only = named[0].function if type(named[0]) is Method else named[0]
+            if type(only) in (Doubt, External):
+                return named
+            if type(only) is Definition and only.is_function and not only.traits & Trait.PROPERTY:
+                return named
         callees = list(self.resolver.callables(named, file.spec))
         for callee in callees:
             # Looked up so that the edit guard finds this file when the constructor changes.

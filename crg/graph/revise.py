@@ -38,14 +38,14 @@ def build_draft(
                     problems |= rows.problem()
                 db.execute(indexes.pop(0))  # documents look their names up in it
                 db.commit()
-                # From here on the workers read while this process writes.
-                db.execute("PRAGMA journal_mode = WAL")
+                # The workers read the tables above, which stay as they are, without any lock.
                 db.execute("BEGIN")
                 _write_links(writer, jobs, workers.link(draft, db, jobs), progress)
             for statement in indexes:
                 db.execute(statement)
             writer.note(**meta, **_new_generation())
             db.commit()
+            db.execute("PRAGMA journal_mode = WAL")
     except BaseException:
         store.discard(draft)
         raise

@@ -146,7 +146,7 @@ def serve() -> None:
             task, place, languages, jobs = marshal.loads(_receive(sys.stdin.buffer))
             spec.declare(languages)
             if task == "link" and not linking:
-                facts = StoredFacts(store.open_file(Path(place), "mode=ro"))
+                facts = StoredFacts(store.open_file(Path(place), "immutable=1"))
                 linking = Linker(facts), facts
             done = link(*linking, jobs) if linking else parse(Path(place), jobs)
             _send(sys.stdout.buffer, [tuple(result) for result in done])

@@ -5,6 +5,7 @@ import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import chain
 from typing import Any, Final, NamedTuple
 
 from crg.graph.link import Links
@@ -15,6 +16,7 @@ from crg.lang.spec import is_source
 _MARSHAL_VERSION: Final = 4  # read by every Python that crg runs on
 _SLOTS: Final = 0xFFFFFFFF
 _TOKENS_PER_QUERY: Final = 200
+_ROWS: Final = 16  # edges in one statement, which costs less than a statement each
 _owner_words: Final = lru_cache(16)(searchable)  # a class's methods come in a row
 
 
@@ -150,9 +152,10 @@ class Writer:
 
     def link(self, file_id: int, links: Links) -> None:
         # Two patterns can capture the same place.
-        self.db.executemany(
-            "INSERT OR IGNORE INTO edges VALUES (?, ?, ?, ?, ?, ?, ?, ?)", links.edges
-        )
+        insert, row, edges = "INSERT OR IGNORE INTO edges VALUES ", "(?,?,?,?,?,?,?,?)", links.edges
+        wide = zip(*[chain.from_iterable(edges)] * (8 * _ROWS), strict=False)
+        self.db.executemany(insert + ",".join([row] * _ROWS), wide)
+        self.db.executemany(insert + row, edges[len(edges) // _ROWS * _ROWS :])
         self.db.execute("INSERT INTO reads (rowid, tokens) VALUES (?, ?)", [file_id, links.reads])
 
     def unlink(self, file_id: int) -> None:

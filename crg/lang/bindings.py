@@ -1,6 +1,6 @@
 """Fills the scopes with the names that definitions, parameters, imports and assignments bind."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Final
 
@@ -30,6 +30,7 @@ class Binder:
         self.receivers: set[str] = set()  # names like `self`, which never mean a definition
         self._expected: dict[int, Node] = {}  # a function's node -> the type declared for it
         self._assigned: list[tuple[Node, Node, Compute, bool]] = []
+        self._unsorted: set[Scope] = set()  # those that assignments have added to
 
     def bind_all(self) -> None:
         matches = self.syntax.matches
@@ -44,19 +45,19 @@ class Binder:
             self._bind_statement("assign", node, parts)
         for _, node, parts in matches["narrow"]:
             self._narrow(node, parts)
-        self._sort()
+        self._sort((self.scopes.file, *self.scopes.all))
         # Whose variable or field is assigned can be told only now that all names are declared.
         for target, node, compute, typed in self._assigned:
             self._assign(target, node, compute, typed)
-        self._sort()
+        self._sort(self._unsorted)
 
     def release(self) -> None:
         self._assigned.clear()
         self.unpacked.clear()
         self.e.names.narrowed.clear()
 
-    def _sort(self) -> None:
-        for scope in (self.scopes.file, *self.scopes.all):
+    def _sort(self, scopes: Iterable[Scope]) -> None:
+        for scope in scopes:
             for bindings in scope.names.values():
                 if len(bindings) > 1:
                     bindings.sort(key=lambda binding: binding.after)
@@ -75,7 +76,8 @@ class Binder:
             if scope.form == "function":
                 scope.parameters.append((variant, place, parts))
         for scope in self.scopes.by_node.values():
-            scope.parameters.sort(key=lambda parameter: parameter[1].start_byte)
+            if len(scope.parameters) > 1:
+                scope.parameters.sort(key=lambda parameter: parameter[1].start_byte)
         for _, node, parts in matches["return"]:
             # An arrow's body is its result, and may itself be a function that starts there.
             scope = self.scopes.by_node.get(node.id) or at(node.start_byte).enclosing("function")
@@ -91,7 +93,8 @@ class Binder:
         assert scope.parent
         name = scope.name_node
         if name and not scope.traits & Trait.SETTER and name not in scope.parts.get("label", ()):
-            binding = Binding("def", name, scope.node, lambda: ("def", scope.slot))
+            binding = Binding("def", name, scope.node, _known)
+            binding.term = ("def", scope.slot)
             if self.spec.rebinds:
                 binding.start, binding.after = scope.start, scope.body
             home, key = scope.parent, scope.name
@@ -100,7 +103,7 @@ class Binder:
             elif scope.part("owner") and not self.spec.reopens:
                 home, key = self.scopes.file, scope.qualname
             home.names.setdefault(key, []).append(binding)
-        if scope.part("callable"):
+        if "callable" in scope.parts:
             binding = Binding("def", scope.node, scope.node, partial(self.e.unnamed, scope))
             scope.parent.names.setdefault(Key.CALL, []).append(binding)
         self._bind_receiver(scope)
@@ -114,25 +117,19 @@ class Binder:
     def _bind_receiver(self, scope: Scope) -> None:
         parent, spec = scope.parent, self.spec
         assert parent
-        owner = scope if scope.form == "class" else parent
-        owner = scope if scope.part("owner") else owner
-        holder = partial(self.e.holder, owner)
+        owner = scope if scope.form == "class" or "owner" in scope.parts else parent
         by_class = scope.traits & (Trait.CLASS_METHOD | Trait.STATIC) or scope.name == "__new__"
-
-        def receiver() -> Term:
-            instance = derive("self", holder())
-            return derive("typeof", instance) if by_class else instance
-
-        if name := scope.part("receiver"):
-            self._bind(scope, name, scope.node, receiver)
+        receiver = partial(self._receiver, owner, bool(by_class))
+        if "receiver" in scope.parts:
+            self._bind(scope, scope.parts["receiver"][0], scope.node, receiver)
         elif spec.receiver_parameter and scope.traits & Trait.METHOD:
             takes_one = scope.parameters and not scope.parameters[0][0]
             if takes_one and not scope.traits & Trait.STATIC:
                 _, name, parts = scope.parameters.pop(0)
-                if declared := first(parts, "type"):
-                    self._bind_self_type(scope, declared, holder)
-                self._bind(scope, name, scope.node, receiver)
-                self.receivers.add(self.syntax.text(name))
+                if "type" in parts:
+                    self._bind_self_type(scope, parts["type"][0], owner)
+                self.receivers.add(word := self.syntax.text(name))
+                scope.names.setdefault(word, []).append(Binding("value", name, scope.node, receiver))
         for word in spec.own_type if scope.form == "class" else ():
             scope.header[word] = Binding(
                 "value", scope.node, scope.node, lambda: derive("typeof", receiver())
@@ -141,15 +138,22 @@ class Binder:
             if spec.this:
                 scope.header[spec.this] = Binding("value", scope.node, scope.node, receiver)
             if spec.super:
-                base = Binding("value", scope.node, scope.node, lambda: derive("super", holder()))
-                scope.header[spec.super] = base
+                base = partial(self._base, owner)
+                scope.header[spec.super] = Binding("value", scope.node, scope.node, base)
 
-    def _bind_self_type(self, method: Scope, declared: Node, holder: Compute) -> None:
+    def _receiver(self, owner: Scope, by_class: bool) -> Term:
+        instance = derive("self", self.e.holder(owner))
+        return derive("typeof", instance) if by_class else instance
+
+    def _base(self, owner: Scope) -> Term:
+        return derive("super", self.e.holder(owner))
+
+    def _bind_self_type(self, method: Scope, declared: Node, owner: Scope) -> None:
         """In `def copy(self: T) -> T`, T stands for the receiver's own type."""
         name = self.syntax.text(declared).rpartition("[")[2].strip("]'\"")
         if name.isidentifier() and method.parent and name != method.parent.name:
-            itself = Binding("value", method.node, method.node, lambda: derive("self", holder()))
-            method.header.setdefault(name, itself)
+            itself = partial(self._receiver, owner, False)
+            method.header.setdefault(name, Binding("value", method.node, method.node, itself))
 
     def _parameter(self, scope: Scope, index: int, variant: str, parts: Parts) -> Term:
         assert scope.parent
@@ -194,7 +198,8 @@ class Binder:
                 return
             name, term = match["name"], ("module", match["module"])
         scope = self.scopes.at(node.start_byte)
-        binding = Binding("import", local, node, lambda: term)
+        binding = Binding("import", local, node, _known)
+        binding.term = term
         binding.after = node.end_byte if self.spec.rebinds else 0
         scope.names.setdefault(name, []).append(binding)
 
@@ -229,9 +234,11 @@ class Binder:
         scope = scope.enclosing("function") if variant == "hoisted" else scope
         scope = self.scopes.file if variant == "global" else scope
         scope = scope.enclosing("class") if variant == "field" else scope
-        form = "import" if value and self._is_import(value) else "value"
+        may_import = value and self.syntax.matches["module"]
+        form = "import" if value and may_import and self._is_import(value) else "value"
         last = value or (parts["type"][0] if typed else target)
-        hidden = (min(target.end_byte, last.start_byte), max(target.end_byte, last.end_byte))
+        (start, end), after = last.byte_range, target.end_byte
+        hidden = (after, end) if after <= start else (start, max(after, end))
         self._bind(scope, target, node, compute, typed, form, hidden)
 
     def _is_import(self, value: Node) -> bool:
@@ -267,9 +274,10 @@ class Binder:
         hidden: tuple[int, int] = (0, 0),
     ) -> None:
         """Bind a name, or each name of a pattern to its share of the value."""
-        role, parts = self.syntax.shape(target)
+        is_name = target.type in self.spec.identifiers and target.id not in self.syntax.shapes
+        role, parts = ("", {}) if is_name else self.syntax.shape(target)
         shares: list[tuple[Node, Compute]] = []
-        if not role and (not target.named_child_count or target.type in self.spec.identifiers):
+        if is_name or not (role or target.named_child_count):
             binding = Binding(form, target, node, compute, typed)
             binding.start, binding.after = hidden
             name = self.syntax.text(target)
@@ -303,6 +311,7 @@ class Binder:
             holder = parts["object"][0]
             if holder.type in self.spec.identifiers and (owner := self._own_class(holder)):
                 self._bind(owner, parts["name"][0], node, compute, typed, "field")
+                self._unsorted.add(owner)
         elif role == "tuple" and len(inner := children(target)) == 1:
             self._assign(inner[0], node, compute, typed)
         elif role == "tuple":
@@ -310,6 +319,7 @@ class Binder:
                 self._assign(child, node, _share("index", compute, n), typed)
         elif found := self.e.names.find(self.syntax.text(target), target.start_byte):
             self._bind(found[0], target, node, compute, hidden=(target.end_byte, node.end_byte))
+            self._unsorted.add(found[0])
 
     def _own_class(self, holder: Node) -> Scope | None:
         """The class whose method's receiver `holder` is, if it is one."""
@@ -337,6 +347,11 @@ class Binder:
         kind = parts["type"][0]
         options = children(kind) if self.syntax.shape(kind)[0] == "tuple" else [kind]
         return either(map(self.e.instance, options))
+
+
+def _known() -> Term:
+    """Stands in where a binding has its term from the start."""
+    return UNKNOWN
 
 
 def _share(form: str, whole: Compute, which: int | str) -> Compute:

@@ -11,7 +11,7 @@ from crg.lang.syntax import Syntax
 
 MAX_SIGNATURE: Final = 240
 MAX_DOC: Final = 160
-_QUOTES: Final = re.compile(r"""^[a-zA-Z]{0,2}["']+|["']+$""")
+_QUOTES: Final = re.compile(r"""[a-zA-Z]{0,2}["']+""")
 _SUMMARY_END: Final = re.compile(r"(?<=[.!?])\s|\n\s*\n|\n\s*[@:]")
 
 
@@ -23,7 +23,7 @@ class Describer:
     def file(self, name: str, scope: Scope) -> Symbol:
         last = max(1, len(self.lines) - (not self.lines[-1]))
         docs = [node for _, node, _ in self.syntax.matches["summary"]]
-        doc = self._summary(_QUOTES.sub("", self.syntax.text(docs[0]))) if docs else ""
+        doc = self._summary(self._unquoted(docs[0])) if docs else ""
         return Symbol(0, 0, "File", name, "", 1, 0, 1, last, "", doc, scope.traits)
 
     def definition(self, scope: Scope) -> Symbol:
@@ -47,7 +47,7 @@ class Describer:
             first + 1,
             _last_line(scope.last),
             _signature(written or self.lines[row]),
-            self._summary(_QUOTES.sub("", self.syntax.text(doc)) if doc else self._comment(first)),
+            self._summary(self._unquoted(doc) if doc else self._comment(first)),
             scope.traits,
         )
 
@@ -58,6 +58,11 @@ class Describer:
         return Symbol(
             slot, 0, "Variable", text, text, row + 1, column, row + 1, last, signature, doc, traits
         )
+
+    def _unquoted(self, doc: Node) -> str:
+        text = self.syntax.text(doc)
+        opening = _QUOTES.match(text)
+        return text[opening.end() if opening else 0 :].rstrip("\"'")
 
     def _comment(self, row: int) -> str:
         """The comment that ends on the line above `row`."""

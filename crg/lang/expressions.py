@@ -10,7 +10,7 @@ from crg.lang.facts import Key, Term, Trait
 from crg.lang.names import Names
 from crg.lang.qualified import source_of
 from crg.lang.scopes import Binding, Scope
-from crg.lang.syntax import Parts, Syntax, children
+from crg.lang.syntax import Parts, Syntax, children, first
 from crg.lang.terms import LITERAL, NOTHING, UNKNOWN, derive, either
 
 MAX_CHAIN: Final = 60  # expressions nested or chained further than this are unknown
@@ -25,33 +25,35 @@ class Expressions:
         self.depth = 0
         # The names inside quoted types: (the string, the offset in it) -> (name, term)
         self.in_strings: dict[tuple[Node, int], tuple[str, Term]] = {}
-        self._values: dict[int, Term] = {}
+        self.values: dict[int, Term] = {}  # by node
 
     def value(self, node: Node | None, typed: bool = False) -> Term:
         """The term for an expression; `typed` if it is written where a type belongs."""
         if node is None:
             return UNKNOWN
         identity = node.id
-        shape = self.syntax.shapes.get(identity)
-        if shape is None:
-            return self._leaf(node, typed)
-        term = None if typed else self._values.get(identity)
-        if term is None:
-            if self.depth > MAX_CHAIN:
-                return UNKNOWN
-            self.depth += 1
-            term = _SHAPES.get(shape[0], _opaque)(self, node, shape[1], typed)
-            self.depth -= 1
-            if not typed:
-                self._values[identity] = term
+        if not typed and (term := self.values.get(identity)):
+            return term
+        if (shape := self.syntax.shapes.get(identity)) is None:
+            kind = node.type
+            if (pattern := self.syntax.plain.get(kind)) is None:
+                return self._leaf(node, kind, typed)
+            shape = pattern.role, pattern.parts(node)
+        if self.depth > MAX_CHAIN:
+            return UNKNOWN
+        self.depth += 1
+        term = _SHAPES.get(shape[0], _opaque)(self, node, shape[1], typed)
+        self.depth -= 1
+        if not typed:
+            self.values[identity] = term
         return term
 
     def instance(self, node: Node | None) -> Term:
         """A value of the type that `node` spells."""
         return derive("instance", self.value(node, typed=True))
 
-    def _leaf(self, node: Node, typed: bool) -> Term:
-        kind, spec = node.type, self.spec
+    def _leaf(self, node: Node, kind: str, typed: bool) -> Term:
+        spec = self.spec
         if kind in spec.identifiers:
             start = node.start_byte
             name = self.syntax.source[start : node.end_byte].decode()
@@ -73,16 +75,15 @@ class Expressions:
 
     def _quoted(self, node: Node) -> Term:
         written = self.syntax.text(node)
-        inner = Syntax(self.spec, written.strip("'\" \n")[:500].encode())
+        inner = Syntax(self.spec, written.strip("'\" \n")[:500].encode(), lean=True)
         found = children(inner.root)
         if len(found) != 1 or inner.root.has_error:
             return UNKNOWN
         quoted = Expressions(inner, self.names, node.start_byte)
         if "\n" not in written:
             shift = written.encode().index(inner.source)
-            named = [(use, use) for _, use, _ in inner.matches["use"]]
-            named += [(parts["name"][0], member) for _, member, parts in inner.matches["member"]]
-            for name, whole in named:
+            for whole in inner.steps:
+                name = first(inner.shape(whole)[1], "name") or whole
                 self.in_strings[node, shift + name.start_byte] = (
                     inner.text(name),
                     quoted.value(whole),
@@ -91,31 +92,53 @@ class Expressions:
 
     def name(self, name: str, position: int) -> tuple[Term, bool]:
         """The term for a name, and whether the name is a local variable."""
-        here = self.scopes.at(position)
+        if term := self.everywhere(name, position):
+            return term, False
+        return self.within(self.scopes.at(position), name, position)
+
+    def everywhere(self, name: str, position: int) -> Term | None:
+        """The term for a name, if it has no other in any scope from here to the file's end."""
+        if name in self.names.nested or self.spec.member_names == "implicit":
+            return None
+        if not (bindings := self.scopes.file.names.get(name)):
+            return self._free(name)
+        if len(bindings) == 1 and bindings[0].after <= position:
+            return self.names.variables.get(name) or self.bound(bindings[0])
+        return None
+
+    def within(self, here: Scope, name: str, position: int) -> tuple[Term, bool]:
+        """`name`, for a caller that knows the scope at the position."""
         if (settled := here.settled.get(name)) and position >= settled[0]:
             return settled[1]
-        found = self.names.find(name, position)
-        is_local = found is not None and found[0].form != "file" and found[1][0].form == "value"
-        term = self._meaning(name, position, found)
-        if self.spec.member_names == "implicit" and (not found or found[0].form == "file"):
-            term = self._member_or(term, name, position)
-        answer = term, is_local
         # Most names mean one thing from some point to the end of the scope.
-        bindings = here.names.get(name, ())
-        since = max(here.body, bindings[0].after) if bindings else here.body
-        if len(bindings) < 2 and position >= since and name not in self.names.narrowed:
+        own = here.names.get(name, ())
+        since = max(here.body, own[0].after) if own else here.body
+        settles = len(own) < 2 and position >= since and name not in self.names.narrowed
+        if settles and own and here.form == "function" and name not in here.header:
+            answer = self.bound(own[0]), own[0].form == "value"
+        else:
+            found = self.names.find(name, position)
+            term = self._meaning(name, position, found)
+            is_outer = not found or found[0].form == "file"
+            if is_outer and self.spec.member_names == "implicit":
+                term = self._member_or(term, name, position)
+            answer = term, not is_outer and found is not None and found[1][0].form == "value"
+        if settles:
             here.settled[name] = since, answer
         return answer
+
+    def _free(self, name: str) -> Term:
+        if (mark := self.spec.qualifier) and mark in name:
+            module, _, last = name.rpartition(mark)
+            return ("member", ("module", module), last)
+        return ("name", name)
 
     def _meaning(self, name: str, position: int, found: tuple[Scope, list[Binding]] | None) -> Term:
         if name in self.names.narrowed:
             if narrowed := self.names.narrowing(name, position, found[1] if found else []):
                 return self.bound(narrowed)
         if found is None:
-            if (mark := self.spec.qualifier) and mark in name:
-                module, _, last = name.rpartition(mark)
-                return ("member", ("module", module), last)
-            return ("name", name)
+            return self._free(name)
         scope, bindings = found
         if scope.form == "file" and name in self.names.variables:
             in_sequence = self.scopes.at(position).enclosing("function") is scope
@@ -184,7 +207,10 @@ class Expressions:
         return ("record", tuple(pair for pair in members if pair[1] not in _UNINFORMATIVE))
 
     def member(self, scope: Scope, name: str) -> Term:
-        return self.joined(self.names.final(scope, scope.names[name]))
+        bindings = scope.names[name]
+        if len(bindings) == 1:
+            return self.bound(bindings[0])
+        return self.joined(self.names.final(scope, bindings))
 
     def declared(self, parts: Parts) -> Term:
         return self.instance(parts["type"][0]) if "type" in parts else UNKNOWN

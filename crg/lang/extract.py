@@ -66,13 +66,15 @@ def _code(path: str, language: spec.Spec, text: bytes) -> Read:
         raise source.LeftOutError("minified")
     if language.blanks:
         text = language.blanks.sub(lambda found: re.sub(b".", b" ", found[0]), text)
-    syntax = Syntax(language, text)
+    syntax = Syntax(language, text, lean=True)
     scopes = Scopes(syntax, is_test_file=bool(language.test_files.search(path)))
     binder = Binder(Expressions(syntax, Names(scopes)))
     binder.bind_all()
     offered = Publisher(path, binder)
+    finder = UseFinder(binder)
+    finder.find_in_code()  # first, since it works out most terms at less cost
     offered.publish()
-    uses = UseFinder(binder).find()
+    uses = finder.find()
     line = syntax.first_error()
     for spent in (syntax, scopes, binder):
         spent.release()

@@ -41,15 +41,15 @@ class Publisher:
         self._exported: set[str] = set()
         self._optional = {node.id for _, node, _ in self.syntax.matches["optional"]}
         self._private = {node.id: how for how, node, _ in self.syntax.matches["private"]}
+        self._variables = self._declare_variables()
 
     def publish(self) -> None:
         file, describe = self.scopes.file, Describer(self.syntax)
-        variables = self._declare_variables()
         self._publish_members(file)
         self._publish_exports()
         self._publish_stars()
         self.symbols.append(describe.file(self.path.rpartition("/")[2], file))
-        for name, slot in variables.items():
+        for name, slot in self._variables.items():
             binding = file.names[name][0]
             traits = file.traits & Trait.TEST_CODE | self._visibility(name, binding.node, file)
             self.interface[slot, Key.HEADER] = ("Variable", name, traits, (), ())
@@ -106,8 +106,8 @@ class Publisher:
         slot, interface = scope.slot, self.interface
         if scope.form == "function":
             interface[slot, Key.VALUE] = self.e.result(scope)
-            namesakes = scope.parent.names.get(scope.name, ())
-            if self.spec.rebinds and any(binding.form == "value" for binding in namesakes):
+            namesakes = scope.parent.names.get(scope.name, ()) if self.spec.rebinds else ()
+            if "value" in [binding.form for binding in namesakes]:
                 scope.traits |= Trait.WRAPPED  # as by `f = wrap(f)`
             if scope.traits & Trait.WRAPPED and "decorator" in scope.parts:
                 outermost = min(scope.parts["decorator"], key=lambda node: node.start_byte)
@@ -121,11 +121,15 @@ class Publisher:
             alias = scope.part("alias")
             name = self.syntax.text(alias) if alias else scope.name
             interface[scope.parent.owner.slot, Key.FIXTURE + name] = ("def", slot)
-        generic = sorted(scope.header.items(), key=lambda entry: entry[1].name.start_byte)
-        variables = tuple(name for name, binding in generic if binding.name != scope.node)
-        parameters = tuple(self._parameters(scope))
+        variables = self._type_variables(scope) if scope.header else ()
+        parameters = tuple(self._parameters(scope)) if scope.parameters else ()
         header: Header = (scope.kind, scope.qualname, scope.traits, variables, parameters)
         interface[slot, Key.HEADER] = header
+
+    @staticmethod
+    def _type_variables(scope: Scope) -> tuple[str, ...]:
+        generic = sorted(scope.header.items(), key=lambda entry: entry[1].name.start_byte)
+        return tuple(name for name, binding in generic if binding.name != scope.node)
 
     def _publish_class(self, scope: Scope) -> None:
         slot, interface = scope.slot, self.interface

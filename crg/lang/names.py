@@ -1,5 +1,7 @@
 """Which bindings a name can mean at a position."""
 
+from functools import cached_property
+
 from tree_sitter import Node
 
 from crg.lang.facts import Term
@@ -12,6 +14,14 @@ class Names:
         # Stretches in which a test has shown a name's type: name -> (start, end, binding)
         self.narrowed: dict[str, list[tuple[int, int, Binding]]] = {}
         self.variables: dict[str, Term] = {}  # top-level variables, which are nodes
+
+    @cached_property
+    def nested(self) -> set[str]:
+        """The names that may mean something else in one scope than in another."""
+        names = {*self.narrowed, *self.scopes.file.header}
+        for scope in self.scopes.all:
+            names.update(scope.names, scope.header)
+        return names
 
     def find(self, name: str, position: int) -> tuple[Scope, list[Binding]] | None:
         scope: Scope | None = self.scopes.at(position)

@@ -94,6 +94,11 @@ class Scopes:
     def at(self, position: int) -> Scope:
         return self._inside[bisect_right(self._edges, position) - 1]
 
+    def stretch(self, position: int) -> tuple[int, int, Scope]:
+        """The scope at a position, after the start and end of the text that has no other."""
+        after = bisect_right(self._edges, position)
+        return self._edges[after - 1], self._edges[after], self._inside[after - 1]
+
     def release(self) -> None:
         """Break the cycles between scopes and bindings; see Syntax.release."""
         for scope in (self.file, *self.all):
@@ -140,6 +145,7 @@ class Scopes:
             self._edges.append(scope.start)
             self._inside.append(scope)
         close_until(self.file.end - 1)
+        self._edges.append(self.file.end)
 
     def _mark(self) -> None:
         for variant, node, _ in self.syntax.matches["trait"]:
@@ -156,16 +162,7 @@ class Scopes:
         siblings: dict[tuple[Scope | None, str], Scope] = {}
         latest: dict[Scope | None, Scope] = {}
         for scope in self.all:
-            scope.name_node = min(
-                # The parser makes up an empty name where one is missing.
-                (
-                    n
-                    for n in (*scope.parts.get("name", ()), *scope.parts.get("label", ()))
-                    if not n.is_missing
-                ),
-                key=lambda node: node.start_byte,
-                default=None,
-            )
+            scope.name_node = _name_node(scope.parts)
             if scope.name_node:
                 scope.name = " ".join(self.syntax.text(scope.name_node).split())[:MAX_NAME]
                 if self.spec.qualified:
@@ -221,3 +218,12 @@ class Scopes:
         if named_as_test or scope.kind == "Test" or scope.traits & Trait.TEST:
             scope.kind = "Test"
             scope.traits |= Trait.TEST | Trait.TEST_CODE
+
+
+def _name_node(parts: Parts) -> Node | None:
+    """The first of the names and labels. The parser makes up an empty one where one is missing."""
+    first = None
+    for node in (*parts.get("name", ()), *parts.get("label", ())):
+        if not node.is_missing and (first is None or node.start_byte < first.start_byte):
+            first = node
+    return first

@@ -6,13 +6,15 @@ parts (`@name`, `@value`). docs/languages.md lists them.
 
 from collections import defaultdict
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 from importlib.machinery import PathFinder
 from importlib.util import module_from_spec
+from sys import intern
 from typing import Final, cast
 
 from tree_sitter import Language, Node, Parser, Query, QueryCursor
 
+from crg.lang import plain
 from crg.lang.source import MAX_DEPTH, LeftOutError
 from crg.lang.spec import Spec
 
@@ -32,17 +34,22 @@ ROLES: Final = SHAPES | {
 
 
 class Grammar:
-    def __init__(self, spec: Spec) -> None:
+    def __init__(self, spec: Spec, lean: bool = False) -> None:
         self.language = language_named(spec.grammar)
-        self.query = Query(self.language, "\n".join(map(spec.query_text, spec.queries)))
+        text = "\n".join(map(spec.query_text, spec.queries))
+        self._text, self.plain = plain.shorten(text if lean else plain.unmarked(text), self.language)
         self.roles: dict[int, tuple[str, str, str]] = {}
+
+    @cached_property
+    def query(self) -> Query:
+        return Query(self.language, self._text)
 
     def learn_role(self, pattern: int, parts: Parts) -> tuple[str, str, str]:
         """The pattern's role capture, that role, and its variant."""
         (capture,) = (name for name in parts if name.partition(".")[0] in ROLES)
         role, _, variant = capture.partition(".")
-        self.roles[pattern] = capture, role, variant
-        return capture, role, variant
+        self.roles[pattern] = known = intern(capture), intern(role), intern(variant)
+        return known
 
 
 def language_named(grammar: str) -> Language:
@@ -61,19 +68,34 @@ grammar_of = cache(Grammar)
 
 
 class Syntax:
-    """One parsed text, with the matches of its queries by role."""
+    """One parsed text, with the matches of its queries by role.
 
-    def __init__(self, spec: Spec, source: bytes) -> None:
-        grammar = grammar_of(spec)
-        self.spec, self.source = spec, source
+    If it is `lean`, each `@use` is only among the `steps`, and no plain pattern among `matches`.
+    """
+
+    def __init__(self, spec: Spec, source: bytes, lean: bool = False) -> None:
+        grammar = grammar_of(spec, lean)
+        self.spec, self.source, self.plain = spec, source, grammar.plain
         self.root = Parser(grammar.language).parse(source).root_node
         _check_depth(self.root)
         self.matches: defaultdict[str, list[Match]] = defaultdict(list)
         self.shapes: dict[int, tuple[str, Parts]] = {}
-        roles, matches, shapes = grammar.roles, self.matches, self.shapes
-        for pattern, parts in QueryCursor(grammar.query).matches(self.root):
+        self.steps: list[Node] = []  # each `@use` and plain member, in the order that they end
+        self.arguments: list[Node] = []  # of plain calls
+        roles, matches, shapes, steps = grammar.roles, self.matches, self.shapes, self.steps
+        found = QueryCursor(grammar.query).matches(self.root)
+        found.reverse()
+        while found:  # what is not kept is freed while it is still in the processor's cache
+            pattern, parts = found.pop()
             capture, role, variant = roles.get(pattern) or grammar.learn_role(pattern, parts)
             node = parts[capture][0]
+            if capture == "use":
+                steps.append(node)
+                if lean:
+                    continue
+            elif capture == "call.plain":
+                self.arguments.append(node)
+                continue
             matches[role].append((variant, node, parts))
             if role in SHAPES:
                 shapes[node.id] = role, parts
@@ -82,12 +104,15 @@ class Syntax:
         return self.source[node.start_byte : node.end_byte].decode()
 
     def shape(self, node: Node) -> tuple[str, Parts]:
-        return self.shapes.get(node.id) or ("", {})
+        if shape := self.shapes.get(node.id):
+            return shape
+        pattern = self.plain.get(node.type)
+        return (pattern.role, pattern.parts(node)) if pattern else ("", {})
 
     def release(self) -> None:
         """Free the matches now. Left to the cycle collector, they cost a tenth of a build."""
-        self.matches.clear()
-        self.shapes.clear()
+        for held in (self.matches, self.shapes, self.steps, self.arguments):
+            held.clear()
 
     def first_error(self) -> int | None:
         """The line on which the text first stops making sense."""
@@ -110,7 +135,10 @@ def captured_lines(spec: Spec, query: str, source: bytes) -> list[tuple[int, int
 
 def first(parts: Parts, *names: str) -> Node | None:
     """The first of those parts that the pattern captured."""
-    return next((parts[name][0] for name in names if name in parts), None)
+    for name in names:
+        if name in parts:
+            return parts[name][0]
+    return None
 
 
 def children(node: Node) -> list[Node]:

@@ -9,13 +9,14 @@ from tree_sitter import Node
 from crg.lang.bindings import Binder, fixture_term
 from crg.lang.expressions import MAX_ELEMENTS
 from crg.lang.facts import Arguments, Term, Trait, Use
+from crg.lang.paths import NAMING, Paths
 from crg.lang.qualified import source_of
 from crg.lang.scopes import Scope
 from crg.lang.syntax import Parts, children
 from crg.lang.terms import LITERAL, SEPARATOR, UNKNOWN, bounded, derive
 
-# The terms that can mean a definition.
-_NAMING: Final = frozenset({"def", "member", "name", "implicit", "field", "nested"})
+_NAME_BYTES: Final = frozenset(byte for byte in range(256) if byte > 127 or chr(byte).isalnum() or byte in b"_$")
+_COUNTS: Final = [(count, ()) for count in range(32)]  # shared, they are stored once per file
 
 
 class UseFinder:
@@ -29,26 +30,36 @@ class UseFinder:
         self._irregular = self._irregular_arguments()
 
     def find(self) -> list[Use]:
+        if not self.uses:
+            self.find_in_code()
+        self._quoted_types()
+        return self.uses
+
+    def find_in_code(self) -> None:
+        """All but the names in quoted types, which are met only as their terms are needed."""
         matches = self.syntax.matches
         for scope in self.scopes.by_node.values():
             self._definition(scope)
         self._imports()
-        self._calls()
+        self._calls([(node, parts) for _, node, parts in matches["call"]])
+        called = self._plain_calls()
         self._members()
         self._chains()
         for key, compute in self.binder.unpacked:
             self._mention(key, compute())
-        self._identifiers()
+        if self.spec.bare_calls:
+            self._taken.update(parts["name"][0].start_byte for _, _, parts in matches["bind"])
+        self._taken.update(node.start_byte for how, node, _ in matches["use"] if how == "not")
+        self.uses += Paths(self.binder, self._terms).uses(called, self._taken)
+        self._calls_at([node for node in self.syntax.arguments if node.start_byte in called] if called else [])
         for variant, node, _ in matches["public"]:
             if not variant:
                 term, _ = self.e.name(self.syntax.text(node), self.scopes.file.end - 1)
                 self._mention(node, term, "__all__")
-        self._quoted_types()
-        return self.uses
 
     def _quoted_types(self) -> None:
         for (string, offset), (name, term) in self.e.in_strings.items():
-            if term[0] in _NAMING and name not in self.spec.builtins:
+            if term[0] in NAMING and name not in self.spec.builtins:
                 (row, column), slot = (
                     string.start_point,
                     self.scopes.at(string.start_byte).owner.slot,
@@ -67,7 +78,7 @@ class UseFinder:
         self.uses.append((kind, slot, row + 1, column, name, term, detail))
 
     def _mention(self, node: Node, term: Term, detail: str = "") -> None:
-        if term[0] in _NAMING and term[1] is not LITERAL:
+        if term[0] in NAMING and term[1] is not LITERAL:
             self._add("REFERENCES", node, term, detail)
 
     def _members(self) -> None:
@@ -84,29 +95,9 @@ class UseFinder:
                 self._mention(name, term[1] if term[0] == "apply" else term)
                 self._taken.add(name.start_byte)
 
-    def _identifiers(self) -> None:
-        source, taken, meaning = self.syntax.source, self._taken, self.e.name
-        builtins = self.spec.builtins
-        receivers = self.binder.receivers - self.scopes.file.names.keys()
-        if bare_calls := self.spec.bare_calls:
-            taken.update(parts["name"][0].start_byte for _, _, parts in self.syntax.matches["bind"])
-        uses = self.syntax.matches["use"]
-        taken.update([node.start_byte for variant, node, _ in uses if variant == "not"])
-        for _, node, _ in uses:
-            start = node.start_byte
-            if start in taken or (name := source[start : node.end_byte].decode()) in receivers:
-                continue
-            term, is_local = meaning(name, start)
-            if is_local:
-                continue  # it is not what it holds: that was mentioned when it was assigned
-            if bare_calls and node.type in bare_calls and self.e.is_call(name, start):
-                self._add("CALLS", node, term, (0, ()))
-            elif not (term[0] == "name" and name in builtins):
-                self._mention(node, term)
-
     def _last_name(self, node: Node) -> Node | None:
         """The name that an expression ends in, as `c` in `a.b.c[T]`."""
-        while shape := self.syntax.shapes.get(node.id):
+        while (shape := self.syntax.shape(node))[0]:
             role, parts = shape
             if role == "member":
                 return parts["name"][0]
@@ -119,41 +110,40 @@ class UseFinder:
             node = inner[-1]
         return node if node.type in self.spec.identifiers else None
 
-    def _calls(self) -> None:
-        shapes, spec, no_calls = self.syntax.shapes, self.spec, self._look_like_calls()
+    def _plain_calls(self) -> dict[int, Arguments | None]:
+        """The arguments that follow right on a name, by where it ends. Other calls are added."""
+        lists = {p.fields["arguments"][1] for p in self.syntax.plain.values() if p.role == "call"}
+        imports = {node.end_byte for _, node, _ in self.syntax.matches["module"]}
+        # Around a syntax error, what precedes the arguments need not be what is called.
+        name_bytes = () if self.syntax.root.has_error else _NAME_BYTES
+        source, called, others = self.syntax.source, {}, []
+        for given in self.syntax.arguments:
+            start, end = given.byte_range
+            if end in imports:
+                continue
+            if source[start - 1] in name_bytes and ("_" in lists or given.type in lists):
+                called[start] = self._counted(given, start, end)
+            else:
+                others.append(given)
+        self._calls_at(others)
+        return called
+
+    def _calls_at(self, arguments: list[Node]) -> None:
+        calls = filter(None, (given.parent for given in arguments))
+        self._calls([(call, self.syntax.shape(call)[1]) for call in calls])
+
+    def _calls(self, calls: list[tuple[Node, Parts]]) -> None:
+        spec, no_calls = self.spec, self._look_like_calls() if calls else set()
         arguments = self._typed_arguments if spec.overloads else self._arguments
-        for _, node, parts in self.syntax.matches["call"]:
-            if shapes[node.id][0] != "call":
+        for node, parts in calls:
+            if self.syntax.shape(node)[0] != "call":
                 continue
-            callee = parts["callee"][0] if "callee" in parts else None
-            shape = callee and shapes.get(callee.id)
-            if shape and shape[0] == "member" and not spec.separate_fields:
-                self._method_call(shape[1], arguments(parts), "types" in parts, no_calls)
-                continue
-            name = self._last_name(callee) if callee else parts["name"][0]
+            name = self._last_name(parts["callee"][0]) if "callee" in parts else parts["name"][0]
             if name and name.start_byte not in no_calls:
                 term = self.e.callee(parts)
                 if "types" in parts and spec.overloads:
                     term = derive("apply", term, ())
                 self._add("CALLS", name, term, arguments(parts))
-
-    def _method_call(
-        self, member: Parts, arguments: Arguments | None, generic: bool, no_calls: set[int]
-    ) -> None:
-        """`holder.name(...)` is half of all uses, so it takes as few steps as it can."""
-        node = member["name"][0]
-        start, end = node.byte_range
-        if start in no_calls:
-            return
-        name, term = self.syntax.source[start:end].decode(), self.e.value(member["object"][0])
-        if term is not UNKNOWN:
-            term = ("member", term, name)
-            term = ("apply", term, ()) if generic and self.spec.overloads else term
-            term = self._terms.setdefault(term, term)
-        row, column = node.start_point
-        self._taken.add(start)
-        slot = self.scopes.at(start).owner.slot
-        self.uses.append(("CALLS", slot, row + 1, column, name, term, arguments))
 
     def _look_like_calls(self) -> set[int]:
         """Some grammars parse the head of a definition, or a type, as a call."""
@@ -183,8 +173,12 @@ class UseFinder:
         if "arguments" not in parts:
             return None
         given = parts["arguments"][0]
-        if self._irregular[bisect_left(self._irregular, given.start_byte)] >= given.end_byte:
-            return given.named_child_count, ()
+        return self._counted(given, *given.byte_range)
+
+    def _counted(self, given: Node, start: int, end: int) -> Arguments | None:
+        if self._irregular[bisect_left(self._irregular, start)] >= end:
+            count = given.named_child_count
+            return _COUNTS[count] if count < len(_COUNTS) else (count, ())
         if given.id in self._spread:
             return None
         count, keywords, shapes = 0, [], self.syntax.shapes

@@ -52,17 +52,18 @@ class Members:
 
     def of(self, holder: Value, name: str, spec: Spec) -> Values:
         """`holder.name`, as written in the language `spec`."""
+        # The common cases come before the `match`, each of whose tests costs a few times more.
+        if type(holder) is Doubt:
+            return UNKNOWN
+        if type(holder) is File or type(holder) is Package:
+            return self.world.remember(NOTHING, self._of_module, holder, name, spec)
+        if type(holder) is Instance:
+            return self._through(holder, holder, name, spec)
+        if type(holder) is TypeVariable:
+            if len(holder.bound) == 1 and isinstance(bound := holder.bound[0], Instance):
+                return self._through(holder, bound, name, spec)
+            return self.of_all(holder.bound, name, spec)
         match holder:
-            case Doubt():
-                return UNKNOWN
-            case File() | Package():
-                return self.world.remember(NOTHING, self._of_module, holder, name, spec)
-            case TypeVariable():
-                if len(holder.bound) == 1 and isinstance(bound := holder.bound[0], Instance):
-                    return self._through(holder, bound, name, spec)
-                return self.of_all(holder.bound, name, spec)
-            case Instance():
-                return self._through(holder, holder, name, spec)
             case External():
                 added = spec.reopens and self.namespaces.members(holder, name, spec.family)
                 return added or (External(name),)
@@ -97,6 +98,8 @@ class Members:
 
     def _through(self, receiver: Value, instance: Instance, name: str, spec: Spec) -> Values:
         found = self.world.remember(NOTHING, self._lookup, instance, name, spec)
+        if len(found) == 1 and type(found[0]) in (Doubt, External):
+            return found
         itself: Values = (receiver,)
         bound: list[Value] = []
         for value in found:
@@ -129,7 +132,7 @@ class Members:
         bases = self.types.bases(instance.of)
         if len(bases) == 1 and isinstance(bases[0], Instance):
             # The answer is the base's, which all its subclasses share.
-            base = substitute(bases, self.types.known(instance))[0]
+            base = substitute(bases, self.types.known(instance))[0] if instance.arguments else bases[0]
             return self.world.remember(NOTHING, self._lookup, base, name, spec)
         otherwise = MISSING
         for ancestor in self.types.lineage(instance)[1:]:

@@ -41,7 +41,7 @@ class Resolver:
     def __init__(self, world: World) -> None:
         self.world = world
         self.types = Types(self)
-        self.holders: dict[tuple[File, Term], Values] | None = None  # while a whole file is linked
+        self.holders: dict[int, tuple[Values, File, Term]] | None = None  # while a file is linked
         self.namespaces = Namespaces(self)
         self.members = Members(self)
 
@@ -50,12 +50,14 @@ class Resolver:
         return _FORMS[term[0]](self, file, *term[1:])
 
     def holder(self, term: Term, file: File) -> Values:
-        """`named`, for what many members are asked of. Its lookups are noted once for the file."""
+        """`named`, for what longer terms are built on. Its lookups are noted once for the file."""
         if self.holders is None or self.world.under_way:
             return self.named(term, file)
-        if (found := self.holders.get((file, term))) is None:
-            found = self.holders[file, term] = self.named(term, file)
-        return found
+        # Equal terms of a file are mostly one object. It is kept, so that its id stays its own.
+        known = self.holders.get(id(term))
+        if known is None or known[1] is not file:
+            known = self.holders[id(term)] = _FORMS[term[0]](self, file, *term[1:]), file, term
+        return known[0]
 
     def value(self, term: Term, file: File) -> Values:
         return self.settle(self.named(term, file))
@@ -103,7 +105,7 @@ class Resolver:
         self, callees: Values, arguments: tuple[Term, ...] = (), file: File | None = None
     ) -> Values:
         """What calling gives. `arguments` are terms of `file`, evaluated only if they matter."""
-        return union(self._result(callee, arguments, file) for callee in callees)
+        return union([self._result(callee, arguments, file) for callee in callees])
 
     def _result(self, callee: Value, arguments: tuple[Term, ...], file: File | None) -> Values:
         def given() -> list[Values]:
@@ -219,7 +221,10 @@ def _whole(r: Resolver, file: File, source: str) -> Values:
 
 
 def _call(r: Resolver, file: File, callee: Term, arguments: tuple[Term, ...]) -> Values:
-    callees = tuple(r.callables(r.named(callee, file), file.spec))
+    named = r.holder(callee, file)
+    if named is UNKNOWN:
+        return UNKNOWN
+    callees = tuple(r.callables(named, file.spec))
     return r.result(callees, arguments, file)
 
 

@@ -15,6 +15,7 @@ from crg.lang.facts import FILE, Header, Interface, Key
 from crg.lang.terms import SEPARATOR
 
 T = TypeVar("T")
+Answer = tuple[Any, tuple[int, ...]]  # with the lookups that it took
 MAX_REMEMBERED: Final = 80_000  # answers kept between files; bounds the memory of a build
 
 
@@ -112,8 +113,8 @@ class World:
         self.reads: set[int] = set()
         self._files: dict[str, tuple[int, File | None]] = {}
         self._by_id: dict[int, File] = {}
-        self._known: dict[Hashable, tuple[Any, tuple[int, ...]]] = {}
-        self._provisional: dict[Hashable, tuple[Any, tuple[int, ...]]] = {}
+        self._known: dict[Hashable, Answer] = {}
+        self._provisional: dict[Hashable, Answer] = {}
         self.under_way: set[Hashable] = set()
         self._cycles = 0
 
@@ -197,7 +198,7 @@ class World:
 
     def _compute(
         self, key: Hashable, compute: Callable[..., Any], arguments: tuple[Hashable, ...]
-    ) -> tuple[Any, tuple[int, ...]]:
+    ) -> Answer:
         outer, cycles = self.reads, self._cycles
         self.reads = set()
         self.under_way.add(key)

@@ -115,14 +115,14 @@
 ; Expressions
 
 (spread_element) @spread
-(member_expression object: (_) @object property: (_) @name) @member
-(subscript_expression object: (_) @object) @apply
-[(parenthesized_expression) (sequence_expression) (assignment_expression)] @same
-(await_expression) @await
+(member_expression object: (_) @object property: (_) @name) @member.plain
+(subscript_expression object: (_) @object) @apply.plain
+[(parenthesized_expression) (sequence_expression) (assignment_expression)] @same.plain
+(await_expression) @await.plain
 (binary_expression operator: ["||" "??"]) @either
 (binary_expression operator: "&&") @same
 (ternary_expression consequence: (_) @value alternative: (_) @value) @either
-(array) @sequence
+(array) @sequence.plain
 
 (primary_expression/identifier) @use
 (shorthand_property_identifier) @use

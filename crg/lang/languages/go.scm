@@ -74,13 +74,13 @@
 
 ; Expressions and types
 
-(call_expression function: (_) @callee type_arguments: (_)? @types arguments: (_) @arguments) @call
+(call_expression function: (_) @callee type_arguments: (_)? @types arguments: (_) @arguments) @call.plain
 ; `f[T](x)` is parsed as a conversion.
 (type_conversion_expression type: (generic_type) @callee) @call
 (variadic_argument) @spread
 ; One call can supply all the arguments of another.
 (argument_list . (call_expression) @spread.maybe .)
-(selector_expression operand: (_) @object field: (_) @name) @member
+(selector_expression operand: (_) @object field: (_) @name) @member.plain
 (qualified_type package: (_) @object name: (_) @name) @member
 (index_expression operand: (_) @object) @apply
 (generic_type type: (_) @object type_arguments: (_) @types) @apply

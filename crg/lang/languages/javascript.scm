@@ -11,5 +11,5 @@
 (lexical_declaration (variable_declarator name: (_) @name value: (_)? @value) @bind)
 (variable_declaration (variable_declarator name: (_) @name value: (_)? @value) @bind.hoisted)
 
-(call_expression function: (_) @callee arguments: [(arguments) @arguments (template_string)]) @call
+(call_expression function: (_) @callee arguments: [(arguments) @arguments (template_string)]) @call.plain
 (new_expression constructor: (_) @callee arguments: (_)? @arguments) @call

@@ -110,22 +110,22 @@
 
 ; Expressions
 
-(call function: (_) @callee arguments: [(argument_list) @arguments (generator_expression)]) @call
+(call function: (_) @callee arguments: [(argument_list) @arguments (generator_expression)]) @call.plain
 (keyword_argument name: (_) @name) @keyword
 [(list_splat) (dictionary_splat)] @spread
-(attribute object: (_) @object attribute: (_) @name) @member
-(subscript value: (_) @object) @apply
+(attribute object: (_) @object attribute: (_) @name) @member.plain
+(subscript value: (_) @object) @apply.plain
 (generic_type . (_) @object (type_parameter) @types) @apply
-[(type) (parenthesized_expression) (as_pattern_target) (await) (named_expression)] @same
+[(type) (parenthesized_expression) (as_pattern_target) (await) (named_expression)] @same.plain
 (assignment right: (assignment right: (_) @value) @same)
 [(boolean_operator) (union_type) (binary_operator operator: "|")] @either
 (conditional_expression . (_) @value (_) @value .) @either
-[(tuple) (expression_list) (pattern_list) (tuple_pattern) (list_pattern)] @tuple
-[(list) (set)] @sequence
+[(tuple) (expression_list) (pattern_list) (tuple_pattern) (list_pattern)] @tuple.plain
+[(list) (set)] @sequence.plain
 (list_comprehension body: (_) @value) @sequence
 (set_comprehension body: (_) @value) @sequence
 (generator_expression body: (_) @value) @sequence
-(dictionary) @mapping
+(dictionary) @mapping.plain
 (dictionary_comprehension body: (pair key: (_) @key value: (_) @value)) @mapping
 
 (primary_expression/identifier) @use

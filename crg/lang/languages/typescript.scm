@@ -68,7 +68,7 @@
 
 (call_expression
   function: (_) @callee type_arguments: (_)? @types
-  arguments: [(arguments) @arguments (template_string)]) @call
+  arguments: [(arguments) @arguments (template_string)]) @call.plain
 (new_expression constructor: (_) @callee type_arguments: (_)? @types arguments: (_)? @arguments) @call
 (as_expression (_) (_) @type) @typed
 (as_expression (_) @value "const") @same
