@@ -147,7 +147,7 @@ class Linker:
         for callee in callees:
             # Looked up so that the edit guard finds this file when the constructor changes.
             if isinstance(kind := node_of(callee), Definition) and kind.is_type:
-                self.resolver.constructors(Instance(kind))
+                self.world.remember((), self.resolver.constructors, Instance(kind))
         if file.spec.overloads and arguments and len(callees) > 1:
             callees = list(overloads.fitting(tuple(callees), arguments)) or callees
         # When nothing is known of what a variable holds, it is the variable that is called.

@@ -32,6 +32,7 @@ def build_draft(
         with closing(db):
             with work.Workers(len(jobs)) as workers:
                 db.execute("BEGIN")
+                writer.expect_many()
                 parsed = workers.parse(project.root, jobs)
                 for rows in _counted(parsed, "Parsing", len(jobs), progress):
                     writer.add(rows)

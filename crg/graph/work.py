@@ -148,6 +148,7 @@ def serve() -> None:
             if task == "link" and not linking:
                 facts = StoredFacts(store.open_file(Path(place), "immutable=1"))
                 linking = Linker(facts), facts
+                gc.disable()  # all that it would look through is still needed
             done = link(*linking, jobs) if linking else parse(Path(place), jobs)
             _send(sys.stdout.buffer, [tuple(result) for result in done])
     os._exit(0)

@@ -133,6 +133,11 @@ class Writer:
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db = db
 
+    def expect_many(self) -> None:
+        """Lets the full-text indexes gather more before each write, and so merge less."""
+        for table in ("search", "reads"):
+            self.db.execute(f"INSERT INTO {table} ({table}, rank) VALUES ('hashsize', {1 << 23})")
+
     def add(self, rows: FileRows) -> None:
         db = self.db
         db.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?)", rows.file)

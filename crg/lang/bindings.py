@@ -10,7 +10,7 @@ from crg.lang.expressions import Expressions
 from crg.lang.facts import Key, Term, Trait
 from crg.lang.qualified import source_of
 from crg.lang.scopes import Binding, Scope
-from crg.lang.syntax import Parts, children, first
+from crg.lang.syntax import FusedError, Parts, children, first
 from crg.lang.terms import UNKNOWN, derive, either
 
 Compute = Callable[[], Term]
@@ -100,7 +100,7 @@ class Binder:
             home, key = scope.parent, scope.name
             if scope.traits & Trait.CONSTRUCTOR and key not in self.spec.constructors:
                 key = self.spec.constructors[0]  # its name is that of the class
-            elif scope.part("owner") and not self.spec.reopens:
+            elif "owner" in scope.parts and not self.spec.reopens:
                 home, key = self.scopes.file, scope.qualname
             home.names.setdefault(key, []).append(binding)
         if "callable" in scope.parts:
@@ -129,7 +129,7 @@ class Binder:
                 if "type" in parts:
                     self._bind_self_type(scope, parts["type"][0], owner)
                 self.receivers.add(word := self.syntax.text(name))
-                scope.names.setdefault(word, []).append(Binding("value", name, scope.node, receiver))
+                scope.names[word] = [Binding("value", name, scope.node, receiver)]
         for word in spec.own_type if scope.form == "class" else ():
             scope.header[word] = Binding(
                 "value", scope.node, scope.node, lambda: derive("typeof", receiver())
@@ -281,6 +281,8 @@ class Binder:
             binding = Binding(form, target, node, compute, typed)
             binding.start, binding.after = hidden
             name = self.syntax.text(target)
+            if "." in name and self.syntax.is_fused:
+                raise FusedError
             if scope.form == "class" and self.spec.separate_fields:
                 name = Key.FIELD + name.removeprefix(Key.FIELD)
             scope.names.setdefault(name, []).append(binding)

@@ -29,11 +29,11 @@ class Describer:
     def definition(self, scope: Scope) -> Symbol:
         assert scope.name_node and scope.parent
         node, name = scope.node, scope.name_node
-        row, column = name.start_point
-        first = min(row, node.start_point[0])
+        (row, column), first, start = name.start_point, node.start_point[0], node.start_byte
+        if (named_at := name.start_byte) < start:
+            first, start = row, named_at
         for decorator in scope.parts.get("decorator", ()):
             first = min(first, decorator.start_point[0])
-        start = min(node.start_byte, name.start_byte)
         written = self.syntax.source[start : scope.body] if scope.body > start else None
         doc = scope.part("doc")
         return Symbol(
@@ -73,7 +73,7 @@ class Describer:
             if not line.startswith(marks):
                 break
             found.append(line.lstrip("".join(marks) + ":!").removesuffix("*/").strip())
-        return "\n".join(reversed(found))
+        return "\n".join(found[::-1])
 
     @staticmethod
     def _summary(text: str) -> str:

@@ -57,6 +57,9 @@ class Expressions:
         if kind in spec.identifiers:
             start = node.start_byte
             name = self.syntax.source[start : node.end_byte].decode()
+            if self.syntax.is_fused and "." in name:
+                name, _, rest = name.partition(".")
+                return terms.member_of(self.name(name, start)[0], rest)
             term = self.name(name, self.quoted_at or start)[0]
             if kind in spec.bare_calls and self.is_call(name, start):
                 return ("call", term, ())
@@ -191,7 +194,8 @@ class Expressions:
                 return UNKNOWN
             self.depth += 1
             binding.term = UNKNOWN  # what it is worth to itself, should it be met again
-            binding.term = terms.bounded(binding.compute())
+            term = binding.compute()
+            binding.term = terms.bounded(term) if len(term) > 1 and term[0] != "self" else term
             self.depth -= 1
         return binding.term
 
@@ -254,7 +258,7 @@ def _member(e: Expressions, _: Node, parts: Parts, typed: bool) -> Term:
         return UNKNOWN
     name = e.syntax.text(parts["name"][0])
     if not e.spec.separate_fields:
-        return ("member", holder, name)
+        return terms.member_of(holder, name) if e.syntax.is_fused else ("member", holder, name)
     holder = ("await", holder) if "pointer" in parts else holder
     if "member.field" in parts:
         return ("member", holder, Key.FIELD + name)

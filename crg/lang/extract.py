@@ -53,33 +53,35 @@ def _read(path: str, language: spec.Spec, text: bytes) -> FileFacts:
     return facts._replace(problem=f"syntax error on line {line}") if is_reported else facts
 
 
-def _code(path: str, language: spec.Spec, text: bytes) -> Read:
+def _code(path: str, language: spec.Spec, text: bytes, fused: bool = True) -> Read:
     from crg.lang.bindings import Binder
     from crg.lang.expressions import Expressions
     from crg.lang.interface import Publisher
     from crg.lang.names import Names
     from crg.lang.scopes import Scopes
-    from crg.lang.syntax import Syntax
+    from crg.lang.syntax import FusedError, Syntax
     from crg.lang.uses import UseFinder
 
     if source.is_minified(text):
         raise source.LeftOutError("minified")
     if language.blanks:
         text = language.blanks.sub(lambda found: re.sub(b".", b" ", found[0]), text)
-    syntax = Syntax(language, text, lean=True)
+    syntax = Syntax(language, text, lean=True, fused=fused)
     scopes = Scopes(syntax, is_test_file=bool(language.test_files.search(path)))
     binder = Binder(Expressions(syntax, Names(scopes)))
-    binder.bind_all()
-    offered = Publisher(path, binder)
-    finder = UseFinder(binder)
-    finder.find_in_code()  # first, since it works out most terms at less cost
-    offered.publish()
-    uses = finder.find()
-    line = syntax.first_error()
-    for spent in (syntax, scopes, binder):
-        spent.release()
-    shared = list(dict.fromkeys(offered.shared))
-    return FileFacts(language.name, offered.symbols, offered.interface, uses, shared), line
+    try:
+        binder.bind_all()
+        offered, finder = Publisher(path, binder), UseFinder(binder)
+        finder.find_in_code()  # first, since it works out most terms at less cost
+        offered.publish()
+        uses, shared = finder.find(), list(dict.fromkeys(offered.shared))
+    except FusedError:
+        return _code(path, language, text, fused=False)
+    finally:
+        for spent in (syntax, scopes, binder):
+            spent.release()
+    facts = FileFacts(language.name, offered.symbols, offered.interface, uses, shared)
+    return facts, syntax.first_error()
 
 
 def _embedded(path: str, host: spec.Spec, text: bytes) -> Read:

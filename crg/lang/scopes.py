@@ -46,7 +46,7 @@ class Binding:
 class Scope:
     def __init__(self, node: Node, form: str, variant: str = "") -> None:
         self.node, self.form, self.variant = node, form, variant
-        self.start, self.end = node.start_byte, node.end_byte
+        self.start, self.end = node.byte_range
         self.body = self.start  # before it lies the header, which sees the enclosing scope
         self.parts: Parts = {}
         self.parent: Scope | None = None
@@ -82,7 +82,8 @@ class Scopes:
         self.file.traits = Trait.TEST_CODE if is_test_file else 0
         self.by_node = self._gather()
         # The body of a definition is no scope of its own.
-        bodies = {body.id for s in self.by_node.values() for body in s.parts.get("body", ())}
+        defined = self.by_node.values() if syntax.matches["scope"] else ()
+        bodies = {body.id for scope in defined for body in scope.parts.get("body", ())}
         blocks = [Scope(n, "block") for _, n, _ in syntax.matches["scope"] if n.id not in bodies]
         self.all = sorted([*self.by_node.values(), *blocks], key=lambda s: (s.start, -s.end))
         self._edges, self._inside = [0], [self.file]
@@ -102,7 +103,7 @@ class Scopes:
     def release(self) -> None:
         """Break the cycles between scopes and bindings; see Syntax.release."""
         for scope in (self.file, *self.all):
-            vars(scope).clear()
+            del scope.names, scope.header, scope.owner
 
     def slot_for(self, qualname: str) -> int:
         """A number that stays with a definition while the file is edited around it."""
@@ -126,8 +127,8 @@ class Scopes:
         for scope in found.values():
             for before in scope.parts.get("decorator") or scope.parts.get("head") or ():
                 scope.start = min(scope.start, before.start_byte)
-            if body := scope.part("body"):
-                scope.body = body.start_byte
+            if "body" in scope.parts:
+                scope.body = scope.parts["body"][0].start_byte
         return found
 
     def _nest(self) -> None:
@@ -184,7 +185,7 @@ class Scopes:
                 self._name(scope, scope.parent)
             else:
                 scope.owner = scope.parent.owner
-            if scope.form == "function" and (scope.parent.form == "class" or scope.part("owner")):
+            if scope.form == "function" and (scope.parent.form == "class" or "owner" in scope.parts):
                 scope.traits |= Trait.METHOD
 
     @staticmethod

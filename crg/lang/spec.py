@@ -24,6 +24,7 @@ class Spec:
         self.suffixes: list[str] = data.get("extensions", [])
         self.grammar: str = data.get("grammar", name)
         self.queries: list[str] = data.get("queries", [name])
+        self.top_query: str | None = data.get("top_query")
         self.tolerant_query: str | None = data.get("tolerant_query")
         self.comments: tuple[str, ...] = tuple(data.get("comments", ()))
         self.checks_arguments: bool = data.get("checks_arguments", False)
@@ -51,6 +52,7 @@ class Spec:
         self.max_bytes: int = outline.get("max_bytes", 1 << 18)
         self.max_nodes: int = outline.get("max_nodes", 500)
         self.blanks = re.compile(text.encode()) if (text := data.get("blanks")) else None
+        self.fuses = re.compile(text.encode()) if (text := data.get("fuses")) else None
 
         nodes = data.get("nodes", {})
         self.identifiers = frozenset(nodes.get("identifiers", ["identifier"]))
@@ -168,6 +170,7 @@ def declared_spec(name: str, files: dict[str, str]) -> Spec:
         inherited = bundled_data(base.name) | {
             "grammar": base.grammar,
             "queries": base.queries + own,
+            "fuses": "",  # its own patterns may look for members
         }
     return Spec(name, inherited | {"guard": "nothing"} | data, files)
 

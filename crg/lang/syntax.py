@@ -4,6 +4,7 @@ Each query pattern captures one node with a role (`@call`, `@define.class`) and 
 parts (`@name`, `@value`). docs/languages.md lists them.
 """
 
+import re
 from collections import defaultdict
 from contextlib import suppress
 from functools import cache, cached_property
@@ -33,16 +34,35 @@ ROLES: Final = SHAPES | {
 }  # fmt: skip
 
 
+class FusedError(Exception):
+    """A path that was read as one token stands where its parts matter."""
+
+
 class Grammar:
     def __init__(self, spec: Spec, lean: bool = False) -> None:
         self.language = language_named(spec.grammar)
         text = "\n".join(map(spec.query_text, spec.queries))
         self._text, self.plain = plain.shorten(text if lean else plain.unmarked(text), self.language)
+        self._top_text = spec.query_text(spec.top_query) if spec.top_query else ""
+        self._top_words = set(re.findall(rb'#eq\? @\w+ "(\w+)"', self._top_text.encode()))
         self.roles: dict[int, tuple[str, str, str]] = {}
 
     @cached_property
     def query(self) -> Query:
         return Query(self.language, self._text)
+
+    @cached_property
+    def _top_query(self) -> Query:
+        return Query(self.language, self._top_text)
+
+    def matches(self, root: Node, source: bytes) -> list[tuple[int, Parts]]:
+        found = QueryCursor(self.query).matches(root)
+        # A pattern that starts at the root would be tried at every node of the other query.
+        if any(word in source for word in self._top_words):
+            cursor = QueryCursor(self._top_query)
+            cursor.set_max_start_depth(0)
+            found += [(~pattern, parts) for pattern, parts in cursor.matches(root)]
+        return found
 
     def learn_role(self, pattern: int, parts: Parts) -> tuple[str, str, str]:
         """The pattern's role capture, that role, and its variant."""
@@ -73,17 +93,21 @@ class Syntax:
     If it is `lean`, each `@use` is only among the `steps`, and no plain pattern among `matches`.
     """
 
-    def __init__(self, spec: Spec, source: bytes, lean: bool = False) -> None:
+    def __init__(self, spec: Spec, source: bytes, lean: bool = False, fused: bool = False) -> None:
         grammar = grammar_of(spec, lean)
         self.spec, self.source, self.plain = spec, source, grammar.plain
-        self.root = Parser(grammar.language).parse(source).root_node
+        parser, fuses = Parser(grammar.language), spec.fuses if fused else None
+        self.root = parser.parse(fuses.sub(b"_", source) if fuses else source).root_node
+        self.is_fused = bool(fuses) and not self.root.has_error
+        if fuses and not self.is_fused:
+            self.root = parser.parse(source).root_node
         _check_depth(self.root)
         self.matches: defaultdict[str, list[Match]] = defaultdict(list)
         self.shapes: dict[int, tuple[str, Parts]] = {}
         self.steps: list[Node] = []  # each `@use` and plain member, in the order that they end
         self.arguments: list[Node] = []  # of plain calls
         roles, matches, shapes, steps = grammar.roles, self.matches, self.shapes, self.steps
-        found = QueryCursor(grammar.query).matches(self.root)
+        found = grammar.matches(self.root, source)
         found.reverse()
         while found:  # what is not kept is freed while it is still in the processor's cache
             pattern, parts = found.pop()

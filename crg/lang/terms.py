@@ -64,6 +64,12 @@ def derive(form: str, base: Term, *rest: object) -> Term:
     return UNKNOWN if base is UNKNOWN else (form, base, *rest)
 
 
+def member_of(holder: Term, path: str) -> Term:
+    for name in path.split("."):
+        holder = derive("member", holder, name)
+    return holder
+
+
 def bounded(term: Term) -> Term:
     # Version 2 writes a shared part out each time, and measures far faster than a walk would.
     return term if len(marshal.dumps(term, 2)) <= MAX_SIZE else UNKNOWN

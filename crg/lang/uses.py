@@ -9,11 +9,11 @@ from tree_sitter import Node
 from crg.lang.bindings import Binder, fixture_term
 from crg.lang.expressions import MAX_ELEMENTS
 from crg.lang.facts import Arguments, Term, Trait, Use
-from crg.lang.paths import NAMING, Paths
+from crg.lang.paths import NAMING, Paths, is_naming
 from crg.lang.qualified import source_of
 from crg.lang.scopes import Scope
 from crg.lang.syntax import Parts, children
-from crg.lang.terms import LITERAL, SEPARATOR, UNKNOWN, bounded, derive
+from crg.lang.terms import SEPARATOR, UNKNOWN, bounded, derive
 
 _NAME_BYTES: Final = frozenset(byte for byte in range(256) if byte > 127 or chr(byte).isalnum() or byte in b"_$")
 _COUNTS: Final = [(count, ()) for count in range(32)]  # shared, they are stored once per file
@@ -72,13 +72,17 @@ class UseFinder:
     ) -> None:
         start, (row, column) = node.start_byte, node.start_point
         name = self.syntax.source[start : node.end_byte].decode()
+        if self.syntax.is_fused and kind != "IMPORTS_FROM" and "." in name:
+            name = name.rpartition(".")[2]
+            skipped = node.end_byte - len(name.encode()) - start
+            start, column = start + skipped, column + skipped
         slot = (source or self.scopes.at(start).owner).slot
         term = self._terms.setdefault(term, term)
         self._taken.add(start)
         self.uses.append((kind, slot, row + 1, column, name, term, detail))
 
     def _mention(self, node: Node, term: Term, detail: str = "") -> None:
-        if term[0] in NAMING and term[1] is not LITERAL:
+        if is_naming(term):
             self._add("REFERENCES", node, term, detail)
 
     def _members(self) -> None:
@@ -199,7 +203,8 @@ class UseFinder:
         if not (parent and name):
             return
         self._taken.add(name.start_byte)
-        self._bases(scope, scope)
+        if "base" in scope.parts:
+            self._bases(scope, scope)
         for decorator in scope.parts.get("decorator", ()):
             for inner in children(decorator)[:1]:
                 if last := self._last_name(inner):
@@ -222,8 +227,8 @@ class UseFinder:
         return next((s for s in self.scopes.all if holder == ("def", s.slot)), self.scopes.file)
 
     def _override(self, method: Scope, parent: Scope, name: Node) -> None:
-        has_bases = parent.part("base") or parent.traits & Trait.PARTIAL
-        if method.part("owner"):
+        has_bases = "base" in parent.parts or parent.traits & Trait.PARTIAL
+        if "owner" in method.parts:
             above = derive("super", self.e.holder(method))
         elif parent.variant == "extension":
             above = self.e.instance(parent.part("base"))

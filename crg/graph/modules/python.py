@@ -3,7 +3,7 @@
 import sys
 
 from crg.graph.modules import join, upwards
-from crg.graph.resolve.values import MISSING, External, Package, Values
+from crg.graph.resolve.values import MISSING, NOTHING, External, Package, Values
 from crg.graph.resolve.world import File, World
 from crg.lang.spec import Spec
 
@@ -25,12 +25,20 @@ def locate(world: World, spec: Spec, folder: str, source: str) -> Values:
         projects: tuple[str, ...] = world.remember((), _project_roots, world)
         roots += projects
     for root in roots:
-        if _file(world, join(root, parts[0])):
-            return _module(world, join(root, *parts)) or MISSING
+        if found := world.remember(NOTHING, _under, world, root, name):
+            return found
     for root in roots if parts[0] not in sys.stdlib_module_names else ():
         if found := _module(world, join(root, *parts)):
             return found
     return (External(parts[-1]),)
+
+
+def _under(world: World, root: str, name: str) -> Values:
+    """The module, if its top-level package is in that root."""
+    parts = name.split(".")
+    if not _file(world, join(root, parts[0])):
+        return NOTHING
+    return _module(world, join(root, *parts)) or MISSING
 
 
 def submodule(world: World, module: File | Package, name: str) -> Values:

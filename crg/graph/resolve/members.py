@@ -156,8 +156,10 @@ class Members:
         if (spec := instance.of.file.spec).reopens:
             added = self.namespaces.members(instance.of, name, spec.family)
             found = whole(union((found or (), added))) if added else found
-        if found is None and not (found := self._attached(instance.of, name)):
+        if found is None and not (spec.extensions and (found := self._attached(instance.of, name))):
             return None
+        if found == UNKNOWN:
+            return UNKNOWN
         known = self.types.known(instance)
         return union(
             (Method(value, tuple(known.items())),)

@@ -87,8 +87,9 @@ class Types:
 
     def variables(self, of: Definition) -> tuple[str, ...]:
         """The type parameters of a class: its own, or those that its bases are given."""
-        if of.variables:
-            return of.variables
+        return of.variables or self.world.remember((), self._variables, of)
+
+    def _variables(self, of: Definition) -> tuple[str, ...]:
         bases = self.bases(of)
         markers = tuple(v for v in bases if isinstance(v, Container) and v.form == "marker")
         return tuple(dict.fromkeys(variables_in(markers) or variables_in(bases)))
@@ -102,7 +103,9 @@ class Types:
         """The instance, then what it is an instance of too, in the order that members are found."""
         ancestors = self.world.remember(NOTHING, self._ancestors, instance.of)
         known = self.known(instance)
-        return (instance, *(v for a in ancestors for v in substitute((a,), known)))
+        if known:
+            ancestors = tuple(v for a in ancestors for v in substitute((a,), known))
+        return (instance, *ancestors)
 
     def _ancestors(self, of: Definition) -> Values:
         # A shared base comes after all that derive from it, so the last mention counts.

@@ -1,6 +1,6 @@
 ; Definitions
 
-(module (string) @summary)
+(module . (comment)* . (string) @summary)
 
 (class_definition name: (_) @name body: (_) @body) @define.class
 (class_definition superclasses: (argument_list [(identifier) (attribute) (subscript) (call)] @base)) @define.class
@@ -57,13 +57,6 @@
 (case_pattern (as_pattern (identifier) @name) @bind)
 (case_pattern (dotted_name . (identifier) @name .) @bind)
 
-(module (assignment
-  left: (identifier) @name
-  right: (call
-    function: [(identifier) @_maker (attribute attribute: (_) @_maker)]
-    arguments: (argument_list (keyword_argument name: (_) @_key value: (_) @type)?)))
-  @bind.type_parameter
-  (#eq? @_maker "TypeVar"))
 (class_definition type_parameters: (type_parameter
   (type [(identifier) @name (constrained_type . (type (identifier) @name) (type) @type)]) @bind.type_parameter))
 (function_definition type_parameters: (type_parameter
@@ -97,16 +90,6 @@
   condition: [(identifier) @_flag (attribute attribute: (_) @_flag)]
   consequence: (_) @unrun
   (#eq? @_flag "TYPE_CHECKING"))
-
-(module (assignment
-  left: (identifier) @_all
-  right: [(list (string (string_content) @public)) (tuple (string (string_content) @public))]
-  (#eq? @_all "__all__")))
-(module [
-  (assignment left: (identifier) @_all right: [(binary_operator) (call) (list (list_splat))])
-  (augmented_assignment left: (identifier) @_all)
-  (call function: (attribute object: (identifier) @_all))
-] @public.computed (#eq? @_all "__all__"))
 
 ; Expressions
 
