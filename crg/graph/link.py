@@ -7,6 +7,7 @@ from crg.graph.resolve import overloads
 from crg.graph.resolve.namespaces import whole
 from crg.graph.resolve.resolver import Resolver
 from crg.graph.resolve.values import (
+    NOTHING,
     ClassOf,
     Doubt,
     External,
@@ -47,20 +48,16 @@ class Linker:
         self.resolver.holders = {}
         edges: list[EdgeRow] = []
         packages: list[tuple[Package, Use]] = []
-        calls, references, others = {}, {}, {}
+        decided: dict[tuple[Any, ...], list[Target]] = {}
         counts, base = file.spec.overloads, file.id
         for use in uses:
             kind, slot, line, col, name, term, detail = use
             # Equal terms of a file are one object.
-            if kind == "CALLS" and not counts:
-                table, key = calls, id(term)
-            elif kind == "REFERENCES" and not detail:
-                table, key = references, id(term)
-            else:
-                # Each overload has its own answer.
-                table, key = others, (kind, id(term), detail, counts and kind == "OVERRIDES" and slot)
-            if (targets := table.get(key)) is None:
-                targets = table[key] = self._targets(file, use, packages)
+            key = (kind, id(term), detail if counts or kind != "CALLS" else None)
+            if counts and kind == "OVERRIDES":
+                decided.pop(key, None)  # each overload has its own answer
+            if (targets := decided.get(key)) is None:
+                targets = decided[key] = self._targets(file, use, packages)
             for found, target, resolution, note in targets:
                 source = base if found == "IMPORTS_FROM" else base | slot
                 edges.append((source, line, col, found, target, name, resolution, note))
@@ -147,7 +144,7 @@ class Linker:
         for callee in callees:
             # Looked up so that the edit guard finds this file when the constructor changes.
             if isinstance(kind := node_of(callee), Definition) and kind.is_type:
-                self.world.remember((), self.resolver.constructors, Instance(kind))
+                self.world.remember(NOTHING, self.resolver.constructors, Instance(kind))
         if file.spec.overloads and arguments and len(callees) > 1:
             callees = list(overloads.fitting(tuple(callees), arguments)) or callees
         # When nothing is known of what a variable holds, it is the variable that is called.

@@ -32,18 +32,18 @@ def build_draft(
         with closing(db):
             with work.Workers(len(jobs)) as workers:
                 db.execute("BEGIN")
-                writer.expect_many()
+                writer.set_merging(False)
                 parsed = workers.parse(project.root, jobs)
                 for rows in _counted(parsed, "Parsing", len(jobs), progress):
                     writer.add(rows)
                     problems |= rows.problem()
                 db.execute(indexes.pop(0))  # documents look their names up in it
                 db.commit()
-                # The workers read the tables above, which stay as they are, without any lock.
                 db.execute("BEGIN")
                 _write_links(writer, jobs, workers.link(draft, db, jobs), progress)
             for statement in indexes:
                 db.execute(statement)
+            writer.set_merging(True)
             writer.note(**meta, **_new_generation())
             db.commit()
             db.execute("PRAGMA journal_mode = WAL")

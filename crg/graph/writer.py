@@ -133,10 +133,11 @@ class Writer:
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db = db
 
-    def expect_many(self) -> None:
-        """Lets the full-text indexes gather more before each write, and so merge less."""
+    def set_merging(self, is_on: bool) -> None:
+        """Merging as they fill would make the full-text indexes cost more than linear time."""
         for table in ("search", "reads"):
-            self.db.execute(f"INSERT INTO {table} ({table}, rank) VALUES ('hashsize', {1 << 23})")
+            query = f"INSERT INTO {table} ({table}, rank) VALUES (?, ?)"
+            self.db.executemany(query, [("automerge", 4 * is_on), ("hashsize", 1 << 23)])
 
     def add(self, rows: FileRows) -> None:
         db = self.db

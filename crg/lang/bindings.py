@@ -1,6 +1,5 @@
 """Fills the scopes with the names that definitions, parameters, imports and assignments bind."""
 
-from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Final
 
@@ -9,11 +8,10 @@ from tree_sitter import Node
 from crg.lang.expressions import Expressions
 from crg.lang.facts import Key, Term, Trait
 from crg.lang.qualified import source_of
-from crg.lang.scopes import Binding, Scope
+from crg.lang.scopes import Binding, Compute, Scope
 from crg.lang.syntax import FusedError, Parts, children, first
 from crg.lang.terms import UNKNOWN, derive, either
 
-Compute = Callable[[], Term]
 MARKERS: Final = ("keyword_marker", "positional_marker")  # stand among parameters, bind nothing
 _UNPACKING: Final = ("item", "key", "entry", "enter")  # variants of `@bind` that are forms of term
 
@@ -30,7 +28,6 @@ class Binder:
         self.receivers: set[str] = set()  # names like `self`, which never mean a definition
         self._expected: dict[int, Node] = {}  # a function's node -> the type declared for it
         self._assigned: list[tuple[Node, Node, Compute, bool]] = []
-        self._unsorted: set[Scope] = set()  # those that assignments have added to
 
     def bind_all(self) -> None:
         matches = self.syntax.matches
@@ -45,19 +42,19 @@ class Binder:
             self._bind_statement("assign", node, parts)
         for _, node, parts in matches["narrow"]:
             self._narrow(node, parts)
-        self._sort((self.scopes.file, *self.scopes.all))
+        self._sort()
         # Whose variable or field is assigned can be told only now that all names are declared.
         for target, node, compute, typed in self._assigned:
             self._assign(target, node, compute, typed)
-        self._sort(self._unsorted)
+        self._sort()
 
     def release(self) -> None:
         self._assigned.clear()
         self.unpacked.clear()
         self.e.names.narrowed.clear()
 
-    def _sort(self, scopes: Iterable[Scope]) -> None:
-        for scope in scopes:
+    def _sort(self) -> None:
+        for scope in (self.scopes.file, *self.scopes.all):
             for bindings in scope.names.values():
                 if len(bindings) > 1:
                     bindings.sort(key=lambda binding: binding.after)
@@ -93,8 +90,7 @@ class Binder:
         assert scope.parent
         name = scope.name_node
         if name and not scope.traits & Trait.SETTER and name not in scope.parts.get("label", ()):
-            binding = Binding("def", name, scope.node, _known)
-            binding.term = ("def", scope.slot)
+            binding = Binding("def", name, scope.node, ("def", scope.slot))
             if self.spec.rebinds:
                 binding.start, binding.after = scope.start, scope.body
             home, key = scope.parent, scope.name
@@ -198,8 +194,7 @@ class Binder:
                 return
             name, term = match["name"], ("module", match["module"])
         scope = self.scopes.at(node.start_byte)
-        binding = Binding("import", local, node, _known)
-        binding.term = term
+        binding = Binding("import", local, node, term)
         binding.after = node.end_byte if self.spec.rebinds else 0
         scope.names.setdefault(name, []).append(binding)
 
@@ -313,7 +308,6 @@ class Binder:
             holder = parts["object"][0]
             if holder.type in self.spec.identifiers and (owner := self._own_class(holder)):
                 self._bind(owner, parts["name"][0], node, compute, typed, "field")
-                self._unsorted.add(owner)
         elif role == "tuple" and len(inner := children(target)) == 1:
             self._assign(inner[0], node, compute, typed)
         elif role == "tuple":
@@ -321,7 +315,6 @@ class Binder:
                 self._assign(child, node, _share("index", compute, n), typed)
         elif found := self.e.names.find(self.syntax.text(target), target.start_byte):
             self._bind(found[0], target, node, compute, hidden=(target.end_byte, node.end_byte))
-            self._unsorted.add(found[0])
 
     def _own_class(self, holder: Node) -> Scope | None:
         """The class whose method's receiver `holder` is, if it is one."""
@@ -349,11 +342,6 @@ class Binder:
         kind = parts["type"][0]
         options = children(kind) if self.syntax.shape(kind)[0] == "tuple" else [kind]
         return either(map(self.e.instance, options))
-
-
-def _known() -> Term:
-    """Stands in where a binding has its term from the start."""
-    return UNKNOWN
 
 
 def _share(form: str, whole: Compute, which: int | str) -> Compute:

@@ -190,6 +190,7 @@ class Expressions:
 
     def bound(self, binding: Binding) -> Term:
         if binding.term is None:
+            assert callable(binding.compute)
             if self.depth > MAX_CHAIN:
                 return UNKNOWN
             self.depth += 1

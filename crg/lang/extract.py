@@ -1,6 +1,7 @@
 """The way into this package: the bytes of one file in, its facts out."""
 
 import re
+from collections.abc import Callable
 
 from crg.lang import source, spec
 from crg.lang.facts import FILE, FileFacts, Key
@@ -47,8 +48,8 @@ def _read(path: str, language: spec.Spec, text: bytes) -> FileFacts:
         raise source.LeftOutError("nested too deeply")
     if language.respell:
         text = spec.rewritten(text.decode(), language.respell).encode()
-    reader = {"code": _code, "embedded": _embedded}.get(language.reader, _outline)
-    facts, line = reader(path, language, text)
+    readers: dict[str, Callable[..., Read]] = {"code": _code, "embedded": _embedded}
+    facts, line = readers.get(language.reader, _outline)(path, language, text)
     is_reported = line and not language.excuses.search(text)
     return facts._replace(problem=f"syntax error on line {line}") if is_reported else facts
 
@@ -72,9 +73,9 @@ def _code(path: str, language: spec.Spec, text: bytes, fused: bool = True) -> Re
     try:
         binder.bind_all()
         offered, finder = Publisher(path, binder), UseFinder(binder)
-        finder.find_in_code()  # first, since it works out most terms at less cost
+        finder.find()  # first, since it works out most terms at less cost
         offered.publish()
-        uses, shared = finder.find(), list(dict.fromkeys(offered.shared))
+        uses, shared = finder.with_quoted_types(), list(dict.fromkeys(offered.shared))
     except FusedError:
         return _code(path, language, text, fused=False)
     finally:

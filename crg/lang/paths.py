@@ -13,10 +13,10 @@ from crg.lang.scopes import Scope
 from crg.lang.terms import LITERAL, UNKNOWN
 
 # The terms that can mean a definition.
-NAMING: Final = frozenset({"def", "member", "name", "implicit", "field", "nested"})
+_NAMING: Final = frozenset({"def", "member", "name", "implicit", "field", "nested"})
 
-# A path's last name: its offset, the name, its term and whether it is a use even if not called.
-# Then the offset, name and term of each use before it.
+# A path's last name: how far it starts before the end, the name, its term, and whether it is a
+# use even if it is not called. Then the first three of those for each use before it.
 Path = tuple[int, str, Term, bool, tuple[tuple[int, str, Term], ...]]
 Known = dict[bytes, Path]
 
@@ -24,17 +24,18 @@ Known = dict[bytes, Path]
 class Paths:
     def __init__(self, binder: Binder, terms: dict[Term, Term]) -> None:
         self.e, self.syntax, self.scopes = binder.e, binder.syntax, binder.scopes
-        self.spec = binder.spec
         self._terms = terms  # equal terms become one object
         self._receivers = binder.receivers - self.scopes.file.names.keys()
         self._everywhere: Known = {}  # paths that mean the same in all scopes
         self._here: Known = {}  # the others, in the stretch of text being read
-        self._longer: dict[tuple[int, bool, bytes], Path] = {}
+        self._longer: dict[tuple[int, bool, bytes], Path] = {}  # as after `self`, in any method
+        casts = (name for name, meaning in self.e.spec.functions.items() if meaning == "cast")
+        self._may_cast = any(name.encode() in self.syntax.source for name in casts)
 
     def uses(self, called: dict[int, Arguments | None], taken: set[int]) -> list[Use]:
         """Takes out of `called` the calls that it finds. `taken` names have their use already."""
-        source, values, bare_calls = self.syntax.source, self.e.values, self.spec.bare_calls
-        here, everywhere, plain = self._here, self._everywhere, self.syntax.plain
+        source, values, bare_calls = self.syntax.source, self.e.values, self.e.spec.bare_calls
+        here, everywhere = self._here, self._everywhere
         uses: list[Use] = []
         low = high = slot = previous = -1
         for node in self.syntax.steps:
@@ -45,83 +46,87 @@ class Paths:
                 low, high, scope = self.scopes.stretch(end - 1)
                 slot = scope.owner.slot
                 here.clear()
-            # A member that is a node of its own starts before the end of what it is a member of.
-            token, written = node, source[start:end] if start >= previous else b"."
-            previous = end
-            if not (path := everywhere.get(written) or here.get(written)):
-                if b"." in written and (member := plain.get(node.type)):
-                    parts = member.parts(node)
-                    holder, token = self.e.value(parts["object"][0]), parts["name"][0]
-                    start = token.start_byte
-                    path = self._followed((0, "", holder, False, ()), source[start:end], 0)
-                elif end not in called and _is_variable(scope, written, start):
-                    continue  # what it holds is worked out if something else asks
-                else:
-                    path = self._learn(source[start:end], start, scope)
-            offset, name, term, is_use, before = path
+            # A step that holds the one before it is a member, and is not known by its text.
+            written, previous = source[start:end] if start >= previous else b".", end
+            path = everywhere.get(written) or here.get(written)
+            if not (path := path or self._learn(node, written, start, scope, end in called)):
+                continue
+            back, name, term, is_use, before = path
             if not (bare_calls and node.type in bare_calls):
                 values[node.id] = term
             elif start not in taken and self.e.is_call(name, start):
                 called[end] = (0, ())
             if before or is_use or end in called:
-                row, column = token.start_point
+                row, column = node.end_point
                 row += 1
-                for at, word, meaning in before:
-                    uses.append(("REFERENCES", slot, row, column + at, word, meaning, ""))
+                for further, word, meaning in before:
+                    uses.append(("REFERENCES", slot, row, column - further, word, meaning, ""))
                 if end in called:
-                    uses.append(("CALLS", slot, row, column + offset, name, term, called.pop(end)))
-                elif is_use and start + offset not in taken:
-                    uses.append(("REFERENCES", slot, row, column + offset, name, term, ""))
+                    uses.append(("CALLS", slot, row, column - back, name, term, called.pop(end)))
+                elif is_use and end - back not in taken:
+                    uses.append(("REFERENCES", slot, row, column - back, name, term, ""))
         return uses
 
-    def _learn(self, written: bytes, position: int, scope: Scope) -> Path:
-        word, dot, _ = written.partition(b".") if self.syntax.is_fused else (written, b"", b"")
+    def _learn(
+        self, node: Node, written: bytes, at: int, scope: Scope, called: bool
+    ) -> Path | None:
+        word, dot, rest = written.partition(b".")
+        if dot and (member := self.syntax.plain.get(node.type)):
+            parts = member.parts(node)
+            start, end = parts["name"][0].byte_range
+            holder = self.e.value(parts["object"][0])
+            return self._followed((0, "", holder, False, ()), self.syntax.source[start:end])
+        if dot and not self.syntax.is_fused:
+            word, dot = self.syntax.source[at : node.end_byte], b""
         known: Known | None = self._here if word in self._here else self._everywhere
         if not (path := self._here.get(word) or self._everywhere.get(word)):
-            path, known = self._name(word.decode(), position, scope)
+            name = word.decode()
+            if not (dot or called or self._may_cast) and _is_variable(scope, name, at):
+                return None  # what it holds is worked out only if something else asks
+            path, known = self._name(name, len(word), at, scope)
             if known is not None:
                 known[word] = path
         if dot:
-            # What follows `self` is the same in every method of a class.
-            key = id(path[2]), path[3], written
-            path = self._longer.get(key) or self._longer.setdefault(key, self._followed(path, written, len(word) + 1))
+            if (key := (id(path[2]), path[3], written)) not in self._longer:
+                self._longer[key] = self._followed((len(written), *path[1:]), rest)
+            path = self._longer[key]
             if known is not None:
                 known[written] = path
         return path
 
-    def _name(self, name: str, position: int, scope: Scope) -> tuple[Path, Known | None]:
+    def _name(self, name: str, size: int, at: int, scope: Scope) -> tuple[Path, Known | None]:
         """Also where to keep it, if it will mean the same the next time."""
         known: Known | None = self._everywhere
         is_local = False
-        if not (term := self.e.everywhere(name, position)):
-            term, is_local = self.e.within(scope, name, position)
+        if not (term := self.e.everywhere(name, at)):
+            term, is_local = self.e.within(scope, name, at)
             settled = scope.settled.get(name)
-            known = self._here if settled and position >= settled[0] else None
+            known = self._here if settled and at >= settled[0] else None
         # A local is not what it holds: that was mentioned when it was assigned.
         is_use = not is_local and name not in self._receivers and is_naming(term)
-        is_use = is_use and not (term[0] == "name" and name in self.spec.builtins)
-        return (0, name, self._terms.setdefault(term, term), is_use, ()), known
+        is_use = is_use and not (term[0] == "name" and name in self.e.spec.builtins)
+        return (size, name, self._terms.setdefault(term, term), is_use, ()), known
 
-    def _followed(self, path: Path, written: bytes, offset: int) -> Path:
-        """The path, with the members that start at `offset` in `written`."""
-        for word in written[offset:].split(b"."):
+    def _followed(self, path: Path, members: bytes) -> Path:
+        back = len(members)
+        for word in members.split(b"."):
             _, _, holder, is_use, before = path
             name, term = word.decode(), UNKNOWN
             if holder is not UNKNOWN:
                 term = self._terms.setdefault(member := ("member", holder, name), member)
             before = (*before, path[:3]) if is_use else before
-            path = offset, name, term, term is not UNKNOWN and holder is not LITERAL, before
-            offset += len(word) + 1
+            path = back, name, term, term is not UNKNOWN and holder is not LITERAL, before
+            back -= len(word) + 1
         return path
 
 
 def is_naming(term: Term) -> bool:
-    return term[0] in NAMING and term[1] is not LITERAL
+    return term[0] in _NAMING and term[1] is not LITERAL
 
 
-def _is_variable(scope: Scope, written: bytes, position: int) -> bool:
-    """Whether that is surely a local variable of the function, and one with no type stated."""
-    bindings = scope.form == "function" and scope.names.get(written.decode())
+def _is_variable(scope: Scope, name: str, position: int) -> bool:
+    """Whether that is surely a local variable. One with a type or a cast may name a type."""
+    bindings = scope.form == "function" and position >= scope.body and scope.names.get(name)
     if not bindings or len(bindings) > 1:
         return False
     return bindings[0].form == "value" and bindings[0].after <= position and not bindings[0].typed

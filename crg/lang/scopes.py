@@ -24,6 +24,7 @@ _DEFINITIONS: Final = {
     "arrow": ("Function", "function"),
     "test": ("Test", "block"),
 }
+Compute = Callable[[], Term]
 MAX_NAME: Final = 120
 _QUOTED: Final = re.compile(r""""([^"]+)"|'([^']+)'""")
 
@@ -34,11 +35,11 @@ class Binding:
     __slots__ = ("after", "compute", "form", "name", "node", "start", "term", "typed")
 
     def __init__(
-        self, form: str, name: Node, node: Node, compute: Callable[[], Term], typed: bool = False
+        self, form: str, name: Node, node: Node, compute: Compute | Term, typed: bool = False
     ) -> None:
         self.form = form  # def, import, value, or field (assigned through the receiver)
         self.name, self.node, self.compute, self.typed = name, node, compute, typed
-        self.term: Term | None = None
+        self.term = compute if isinstance(compute, tuple) else None
         # The name does not mean this binding between `start` and `after`, as in `x = f(x)`.
         self.start = self.after = 0
 
@@ -185,7 +186,9 @@ class Scopes:
                 self._name(scope, scope.parent)
             else:
                 scope.owner = scope.parent.owner
-            if scope.form == "function" and (scope.parent.form == "class" or "owner" in scope.parts):
+            if scope.form == "function" and (
+                scope.parent.form == "class" or "owner" in scope.parts
+            ):
                 scope.traits |= Trait.METHOD
 
     @staticmethod

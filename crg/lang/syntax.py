@@ -42,7 +42,8 @@ class Grammar:
     def __init__(self, spec: Spec, lean: bool = False) -> None:
         self.language = language_named(spec.grammar)
         text = "\n".join(map(spec.query_text, spec.queries))
-        self._text, self.plain = plain.shorten(text if lean else plain.unmarked(text), self.language)
+        text = text if lean else plain.unmarked(text)
+        self._text, self.plain = plain.shorten(text, self.language)
         self._top_text = spec.query_text(spec.top_query) if spec.top_query else ""
         self._top_words = set(re.findall(rb'#eq\? @\w+ "(\w+)"', self._top_text.encode()))
         self.roles: dict[int, tuple[str, str, str]] = {}

@@ -1,22 +1,21 @@
 """Lists the places where a file calls, imports, extends or mentions something."""
 
-import re
-from bisect import bisect_left
+from string import ascii_letters, digits
 from typing import Any, Final
 
 from tree_sitter import Node
 
+from crg.lang.arguments import Counter
 from crg.lang.bindings import Binder, fixture_term
 from crg.lang.expressions import MAX_ELEMENTS
 from crg.lang.facts import Arguments, Term, Trait, Use
-from crg.lang.paths import NAMING, Paths, is_naming
+from crg.lang.paths import Paths, is_naming
 from crg.lang.qualified import source_of
 from crg.lang.scopes import Scope
 from crg.lang.syntax import Parts, children
 from crg.lang.terms import SEPARATOR, UNKNOWN, bounded, derive
 
-_NAME_BYTES: Final = frozenset(byte for byte in range(256) if byte > 127 or chr(byte).isalnum() or byte in b"_$")
-_COUNTS: Final = [(count, ()) for count in range(32)]  # shared, they are stored once per file
+_NAME_BYTES: Final = frozenset(f"{ascii_letters}{digits}_$".encode()) | set(range(128, 256))
 
 
 class UseFinder:
@@ -25,18 +24,10 @@ class UseFinder:
         self.syntax, self.spec, self.scopes = binder.syntax, binder.spec, binder.scopes
         self.uses: list[Use] = []
         self._taken: set[int] = set()  # where names stand that already have their use
-        self._spread = {node.id for _, node, _ in self.syntax.matches["spread"]}
         self._terms: dict[Term, Term] = {}  # equal terms become one object
-        self._irregular = self._irregular_arguments()
+        self._count = Counter(self.syntax).count
 
     def find(self) -> list[Use]:
-        if not self.uses:
-            self.find_in_code()
-        self._quoted_types()
-        return self.uses
-
-    def find_in_code(self) -> None:
-        """All but the names in quoted types, which are met only as their terms are needed."""
         matches = self.syntax.matches
         for scope in self.scopes.by_node.values():
             self._definition(scope)
@@ -51,21 +42,23 @@ class UseFinder:
             self._taken.update(parts["name"][0].start_byte for _, _, parts in matches["bind"])
         self._taken.update(node.start_byte for how, node, _ in matches["use"] if how == "not")
         self.uses += Paths(self.binder, self._terms).uses(called, self._taken)
-        self._calls_at([node for node in self.syntax.arguments if node.start_byte in called] if called else [])
+        if called:
+            self._calls_at([given for given in self.syntax.arguments if given.start_byte in called])
         for variant, node, _ in matches["public"]:
             if not variant:
                 term, _ = self.e.name(self.syntax.text(node), self.scopes.file.end - 1)
                 self._mention(node, term, "__all__")
+        return self.with_quoted_types()
 
-    def _quoted_types(self) -> None:
+    def with_quoted_types(self) -> list[Use]:
+        """The uses, with the names in all the quoted types whose terms were needed so far."""
         for (string, offset), (name, term) in self.e.in_strings.items():
-            if term[0] in NAMING and name not in self.spec.builtins:
-                (row, column), slot = (
-                    string.start_point,
-                    self.scopes.at(string.start_byte).owner.slot,
-                )
-                term = self._terms.setdefault(term, term)
+            start, (row, column) = string.start_byte + offset, string.start_point
+            if start not in self._taken and is_naming(term) and name not in self.spec.builtins:
+                self._taken.add(start)
+                slot, term = self.scopes.at(start).owner.slot, self._terms.setdefault(term, term)
                 self.uses.append(("REFERENCES", slot, row + 1, column + offset, name, term, ""))
+        return self.uses
 
     def _add(
         self, kind: str, node: Node, term: Term, detail: Any = "", source: Scope | None = None
@@ -126,7 +119,7 @@ class UseFinder:
             if end in imports:
                 continue
             if source[start - 1] in name_bytes and ("_" in lists or given.type in lists):
-                called[start] = self._counted(given, start, end)
+                called[start] = self._count(given, start, end)
             else:
                 others.append(given)
         self._calls_at(others)
@@ -158,14 +151,6 @@ class UseFinder:
         types = (node for variant, node, _ in matches["unrun"] if variant == "type")
         return places.union(*(range(node.start_byte, node.end_byte) for node in types))
 
-    def _irregular_arguments(self) -> list[int]:
-        """Where there may be a keyword, a spread or a comment. Elsewhere, children are counted."""
-        matches, source = self.syntax.matches, self.syntax.source
-        places = [node.start_byte for _, node, _ in (*matches["keyword"], *matches["spread"])]
-        for mark in self.spec.comments:
-            places += [found.start() for found in re.finditer(re.escape(mark.encode()), source)]
-        return sorted([*places, len(source)])
-
     def _typed_arguments(self, parts: Parts) -> Arguments | None:
         counted = self._arguments(parts)
         if not counted or counted[1] or counted[0] >= MAX_ELEMENTS:
@@ -177,24 +162,7 @@ class UseFinder:
         if "arguments" not in parts:
             return None
         given = parts["arguments"][0]
-        return self._counted(given, *given.byte_range)
-
-    def _counted(self, given: Node, start: int, end: int) -> Arguments | None:
-        if self._irregular[bisect_left(self._irregular, start)] >= end:
-            count = given.named_child_count
-            return _COUNTS[count] if count < len(_COUNTS) else (count, ())
-        if given.id in self._spread:
-            return None
-        count, keywords, shapes = 0, [], self.syntax.shapes
-        for argument in given.named_children:
-            identity = argument.id
-            if identity in self._spread:
-                return None
-            if (shape := shapes.get(identity)) and shape[0] == "keyword":
-                keywords.append(self.syntax.text(shape[1]["name"][0]))
-            elif not argument.is_extra:
-                count += 1
-        return count, tuple(keywords)
+        return self._count(given, *given.byte_range)
 
     def _definition(self, scope: Scope) -> None:
         parent, name = scope.parent, scope.name_node

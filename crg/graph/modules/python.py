@@ -20,25 +20,26 @@ def locate(world: World, spec: Spec, folder: str, source: str) -> Values:
     if parts[0] in sys.stdlib_module_names:
         # Only a script's neighbour comes before the standard library.
         in_package = any(_init(world, above) for above in upwards(folder))
-        roots = () if in_package else (folder,)
-    else:
-        projects: tuple[str, ...] = world.remember((), _project_roots, world)
-        roots += projects
-    for root in roots:
-        if found := world.remember(NOTHING, _under, world, root, name):
-            return found
-    for root in roots if parts[0] not in sys.stdlib_module_names else ():
-        if found := _module(world, join(root, *parts)):
-            return found
+        return _in_package(world, () if in_package else (folder,), name) or (External(parts[-1]),)
+    projects: tuple[str, ...] = world.remember((), _project_roots, world)
+    for search in (_in_package, _in_folder):
+        for places in (roots, projects):
+            if found := world.remember(NOTHING, search, world, places, name):
+                return found
     return (External(parts[-1]),)
 
 
-def _under(world: World, root: str, name: str) -> Values:
-    """The module, if its top-level package is in that root."""
-    parts = name.split(".")
-    if not _file(world, join(root, parts[0])):
-        return NOTHING
-    return _module(world, join(root, *parts)) or MISSING
+def _in_package(world: World, roots: tuple[str, ...], name: str) -> Values:
+    """The module, from the first root that holds its top-level package."""
+    for root in roots:
+        if _file(world, join(root, name.partition(".")[0])):
+            return _module(world, join(root, *name.split("."))) or MISSING
+    return NOTHING
+
+
+def _in_folder(world: World, roots: tuple[str, ...], name: str) -> Values:
+    """The module, as a part of a namespace package."""
+    return next(filter(None, (_module(world, join(r, *name.split("."))) for r in roots)), NOTHING)
 
 
 def submodule(world: World, module: File | Package, name: str) -> Values:

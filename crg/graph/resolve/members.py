@@ -132,7 +132,7 @@ class Members:
         bases = self.types.bases(instance.of)
         if len(bases) == 1 and isinstance(bases[0], Instance):
             # The answer is the base's, which all its subclasses share.
-            base = substitute(bases, self.types.known(instance))[0] if instance.arguments else bases[0]
+            base = substitute(bases, self.types.known(instance))[0]
             return self.world.remember(NOTHING, self._lookup, base, name, spec)
         otherwise = MISSING
         for ancestor in self.types.lineage(instance)[1:]:

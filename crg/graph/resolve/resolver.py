@@ -221,11 +221,9 @@ def _whole(r: Resolver, file: File, source: str) -> Values:
 
 
 def _call(r: Resolver, file: File, callee: Term, arguments: tuple[Term, ...]) -> Values:
-    named = r.holder(callee, file)
-    if named is UNKNOWN:
+    if (named := r.holder(callee, file)) is UNKNOWN:
         return UNKNOWN
-    callees = tuple(r.callables(named, file.spec))
-    return r.result(callees, arguments, file)
+    return r.result(tuple(r.callables(named, file.spec)), arguments, file)
 
 
 def _apply(r: Resolver, file: File, base: Term, arguments: tuple[Term, ...]) -> Values:

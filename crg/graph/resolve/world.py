@@ -4,7 +4,6 @@ Those notes are what makes an update equal a fresh build: a file is linked again
 an answer that it relied on has changed.
 """
 
-import gc
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any, Final, Protocol, TypeVar
 from zlib import crc32
@@ -68,7 +67,7 @@ class File:
         self.spec = spec.load(language)
         self.namespace: str | None = namespace
         self.traits: int = traits
-        self._definitions: dict[int, tuple[int, Definition | None]] = {}
+        self.definitions: dict[int, tuple[int, Definition | None]] = {}
 
     def get(self, slot: int, name: str) -> Any:
         self.world.reads.add(token(self.path, slot, name))
@@ -82,10 +81,10 @@ class File:
             namespace = namespace.rpartition(SEPARATOR)[0] if self.spec.nested else None
 
     def definition(self, slot: int) -> "Definition | None":
-        if (known := self._definitions.get(slot)) is None:
+        if (known := self.definitions.get(slot)) is None:
             header = self.interface.get((slot, Key.HEADER))
             found = Definition(self, slot, header) if header and slot != FILE else None
-            known = self._definitions[slot] = token(self.path, slot, Key.HEADER), found
+            known = self.definitions[slot] = token(self.path, slot, Key.HEADER), found
         self.world.reads.add(known[0])
         return known[1]
 
@@ -122,10 +121,10 @@ class World:
         self.reads = set()
         self._provisional.clear()
         if len(self._known) > MAX_REMEMBERED:
-            self._known.clear()
-            self._files.clear()
-            self._by_id.clear()
-            gc.collect()  # files and their definitions hold each other
+            for file in self._by_id.values():
+                file.definitions.clear()  # they hold each other, and no collector may be running
+            for held in (self._known, self._files, self._by_id):
+                held.clear()
 
     def file(self, path: str) -> File | None:
         if (known := self._files.get(path)) is None:
