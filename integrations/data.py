@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from crg.graph import registry
+from crg import registry
 from crg.graph.project import DATA_FOLDER, Project
 from crg.integrations import manifest, watchers
 from crg.integrations.site import Place

@@ -8,8 +8,8 @@ from contextlib import contextmanager, suppress
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
+from crg import registry
 from crg.errors import CrgError
-from crg.graph import registry
 from crg.integrations import disk
 from crg.integrations.artifacts import Artifact, Row, Setting
 from crg.integrations.formats.base import get

@@ -8,7 +8,7 @@ import typer
 
 from crg.errors import CrgError
 from crg.graph.project import Project
-from crg.graph.registry import Entry
+from crg.registry import Entry
 from crg.services import config, daemon, logs
 from crg.services.supervisor import Supervisor
 

@@ -19,11 +19,7 @@ _UNPACKING: Final = ("item", "key", "entry", "enter")  # variants of `@bind` tha
 class Binder:
     def __init__(self, expressions: Expressions) -> None:
         self.e = expressions
-        self.syntax, self.spec, self.scopes = (
-            expressions.syntax,
-            expressions.spec,
-            expressions.scopes,
-        )
+        self.syntax, self.spec, self.scopes = self.e.syntax, self.e.spec, self.e.scopes
         self.unpacked: list[tuple[Node, Compute]] = []  # members taken by a destructuring pattern
         self.receivers: set[str] = set()  # names like `self`, which never mean a definition
         self._expected: dict[int, Node] = {}  # a function's node -> the type declared for it
@@ -134,15 +130,12 @@ class Binder:
             if spec.this:
                 scope.header[spec.this] = Binding("value", scope.node, scope.node, receiver)
             if spec.super:
-                base = partial(self._base, owner)
+                base = _share("super", partial(self.e.holder, owner))
                 scope.header[spec.super] = Binding("value", scope.node, scope.node, base)
 
     def _receiver(self, owner: Scope, by_class: bool) -> Term:
         instance = derive("self", self.e.holder(owner))
         return derive("typeof", instance) if by_class else instance
-
-    def _base(self, owner: Scope) -> Term:
-        return derive("super", self.e.holder(owner))
 
     def _bind_self_type(self, method: Scope, declared: Node, owner: Scope) -> None:
         """In `def copy(self: T) -> T`, T stands for the receiver's own type."""
@@ -344,8 +337,8 @@ class Binder:
         return either(map(self.e.instance, options))
 
 
-def _share(form: str, whole: Compute, which: int | str) -> Compute:
-    return lambda: derive(form, whole(), which)
+def _share(form: str, whole: Compute, *which: int | str) -> Compute:
+    return lambda: derive(form, whole(), *which)
 
 
 def fixture_term(test: Scope, name: str) -> Term:

@@ -90,7 +90,7 @@ def _problems(entry: str, files: dict[str, str], taken: dict[str, str]) -> Itera
         spec.rewritten("", rules)  # raises what is wrong with them
     yield from _among("`yields_to`", made.yields_to, {name, *bundled})
     queries = {*files, *os.listdir(spec.FOLDER)}
-    for query in (*made.queries, *filter(None, [made.top_query, made.tolerant_query])):
+    for query in (*made.queries, *filter(None, [made.tolerant_query])):
         if made.reader != "prose":
             yield from _among("the query", f"{query}.scm", queries)
             yield from _query_problems(made, query)

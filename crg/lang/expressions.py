@@ -87,10 +87,8 @@ class Expressions:
             shift = written.encode().index(inner.source)
             for whole in inner.steps:
                 name = first(inner.shape(whole)[1], "name") or whole
-                self.in_strings[node, shift + name.start_byte] = (
-                    inner.text(name),
-                    quoted.value(whole),
-                )
+                place = node, shift + name.start_byte
+                self.in_strings[place] = inner.text(name), quoted.value(whole)
         return quoted.value(found[0], typed=True)
 
     def name(self, name: str, position: int) -> tuple[Term, bool]:

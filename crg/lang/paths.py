@@ -10,10 +10,11 @@ from tree_sitter import Node
 from crg.lang.bindings import Binder
 from crg.lang.facts import Arguments, Term, Use
 from crg.lang.scopes import Scope
-from crg.lang.terms import LITERAL, UNKNOWN
+from crg.lang.terms import LITERAL, UNKNOWN, bounded
 
 # The terms that can mean a definition.
 _NAMING: Final = frozenset({"def", "member", "name", "implicit", "field", "nested"})
+_LONG: Final = 1000  # bytes of a chain, from which on its term may grow too deep to store
 
 # A path's last name: how far it starts before the end, the name, its term, and whether it is a
 # use even if it is not called. Then the first three of those for each use before it.
@@ -75,6 +76,7 @@ class Paths:
             parts = member.parts(node)
             start, end = parts["name"][0].byte_range
             holder = self.e.value(parts["object"][0])
+            holder = bounded(holder) if end - at > _LONG else holder
             return self._followed((0, "", holder, False, ()), self.syntax.source[start:end])
         if dot and not self.syntax.is_fused:
             word, dot = self.syntax.source[at : node.end_byte], b""

@@ -1,7 +1,7 @@
 """Patterns marked `.plain` say no more than which field of a node holds which part.
 
-Calls and members are a third of all matches, and the parts of most are never asked for. So such
-a pattern is cut down to one capture, and its parts are read from the node when they are needed.
+The parts of most calls, members and collections are never asked for. So such a pattern is cut
+down to one capture, or to none, and its parts are read from the node when they are needed.
 """
 
 import re
@@ -12,6 +12,8 @@ from tree_sitter import Language, Node
 _PATTERN: Final = re.compile(r"^([(\[](?:.|\n )*) @(\w+)\.plain$", re.MULTILINE)
 _TYPE: Final = re.compile(r"\((\w+)")
 _PART: Final = re.compile(r"(\w+): \[?\((\w+)\)\?? @(\w+)")
+# These are taken as the last child: by its field, an aliased node gives that of an inner one.
+_LAST: Final = {"call": "arguments", "member": "name"}
 
 
 class Plain(NamedTuple):
@@ -21,7 +23,8 @@ class Plain(NamedTuple):
     def parts(self, node: Node) -> dict[str, list[Node]]:
         found = {}
         for part, (field, kind) in self.fields.items():
-            if (child := node.child_by_field_id(field)) and (kind == "_" or kind == child.type):
+            child = node.child_by_field_id(field) if field else node.child(node.child_count - 1)
+            if child and (kind == "_" or kind == child.type):
                 found[part] = [child]
         return found
 
@@ -38,6 +41,8 @@ def shorten(query: str, language: Language) -> tuple[str, dict[str, Plain]]:
         body, role = pattern.groups()
         parts = {part: (field, held) for field, held, part in _PART.findall(body)}
         ids = {part: (language.field_id_for_name(f) or 0, t) for part, (f, t) in parts.items()}
+        if last := _LAST.get(role):
+            ids[last] = 0, parts[last][1]
         kinds = _TYPE.findall(body)[: 1 if parts else None]
         found.update(dict.fromkeys(kinds, Plain(role, ids)))
         if role == "call":

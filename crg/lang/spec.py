@@ -24,7 +24,6 @@ class Spec:
         self.suffixes: list[str] = data.get("extensions", [])
         self.grammar: str = data.get("grammar", name)
         self.queries: list[str] = data.get("queries", [name])
-        self.top_query: str | None = data.get("top_query")
         self.tolerant_query: str | None = data.get("tolerant_query")
         self.comments: tuple[str, ...] = tuple(data.get("comments", ()))
         self.checks_arguments: bool = data.get("checks_arguments", False)
@@ -119,6 +118,10 @@ class Spec:
             return self.files[f"{name}.scm"]
         with open(os.path.join(FOLDER, f"{name}.scm"), encoding="utf-8") as file:
             return file.read()
+
+    def top_query_text(self) -> str:
+        names = (f"{name}.top" for name in self.queries)
+        return "\n".join(self.query_text(n) for n in names if os.path.exists(f"{FOLDER}/{n}.scm"))
 
 
 def rewritten(text: str, rules: list[str]) -> str:

@@ -44,7 +44,7 @@ class Grammar:
         text = "\n".join(map(spec.query_text, spec.queries))
         text = text if lean else plain.unmarked(text)
         self._text, self.plain = plain.shorten(text, self.language)
-        self._top_text = spec.query_text(spec.top_query) if spec.top_query else ""
+        self._top_text = spec.top_query_text()
         self._top_words = set(re.findall(rb'#eq\? @\w+ "(\w+)"', self._top_text.encode()))
         self.roles: dict[int, tuple[str, str, str]] = {}
 
@@ -92,6 +92,7 @@ class Syntax:
     """One parsed text, with the matches of its queries by role.
 
     If it is `lean`, each `@use` is only among the `steps`, and no plain pattern among `matches`.
+    If it is `fused`, a path like `a.b.c` is one identifier, in a language whose spec `fuses`.
     """
 
     def __init__(self, spec: Spec, source: bytes, lean: bool = False, fused: bool = False) -> None:
@@ -160,10 +161,7 @@ def captured_lines(spec: Spec, query: str, source: bytes) -> list[tuple[int, int
 
 def first(parts: Parts, *names: str) -> Node | None:
     """The first of those parts that the pattern captured."""
-    for name in names:
-        if name in parts:
-            return parts[name][0]
-    return None
+    return next((parts[name][0] for name in names if name in parts), None)
 
 
 def children(node: Node) -> list[Node]:

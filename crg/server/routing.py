@@ -4,8 +4,8 @@ import os
 import threading
 from pathlib import Path
 
+from crg import registry
 from crg.errors import UsageError
-from crg.graph import registry
 from crg.graph.project import DATA_FOLDER, Project, find_root
 from crg.vcs import worktrees
 

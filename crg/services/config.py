@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from crg.graph import registry
-from crg.graph.registry import Entry
+from crg import registry
 from crg.integrations.formats import format_of
 from crg.integrations.formats.base import FormatError, Keys, dotted, get
+from crg.registry import Entry
 from crg.services import files
 from crg.services.listing import Listing
 

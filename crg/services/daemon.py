@@ -13,8 +13,8 @@ from typing import Any
 
 import psutil
 
+from crg import registry
 from crg.errors import CrgError
-from crg.graph import registry
 from crg.services import config, logs, processes
 from crg.services.child import CRG
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import filelock
 
+from crg import registry
 from crg.errors import CrgError
-from crg.graph import registry
 from crg.integrations import disk
 from crg.integrations.formats.base import FormatError
 from crg.integrations.formats.encoding import Encoding

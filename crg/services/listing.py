@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from crg.errors import CrgError, UsageError
-from crg.graph.registry import Entry, overlap
 from crg.integrations.formats import format_of
+from crg.registry import Entry, overlap
 from crg.services import files
 
 MAX_ALIAS = 64

@@ -3,17 +3,17 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
+from crg import registry
 from crg.errors import CrgError, NoGraphError, UsageError
-from crg.graph import registry
 from crg.graph.project import Project, find_root
 from crg.graph.reader import Node
-from crg.graph.registry import Entry
 from crg.graph.store import reporting_damage
 from crg.ops import search
 from crg.ops.answer import Answer, Page, clip, count, node_line, node_row
 from crg.ops.context import Context
 from crg.ops.operation import operation
 from crg.ops.params import Kind, Param, cap
+from crg.registry import Entry
 
 if TYPE_CHECKING:
     from crg.services.listing import Listing

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import filelock
 
+from crg import registry
 from crg.errors import CrgError
-from crg.graph import registry
 from crg.services import config, daemon, files, logs
 from crg.services.child import Child
 

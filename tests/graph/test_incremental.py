@@ -205,3 +205,15 @@ def test_workers_give_the_same_graph_as_one_process(repo, tmp_path, monkeypatch)
     shared = Project.at(repo.root, tmp_path / "shared")
     index.build(shared)
     assert content(shared) == content(alone)
+
+
+def test_forgetting_answers_in_a_large_build_changes_nothing(repo, tmp_path, monkeypatch):
+    chance = random.Random(1)
+    makers = python_file(chance.choice)
+    paths = ["a.py", "b.py", "pkg/__init__.py", "pkg/a.py", "pkg/b.py", "lib/a.py"]
+    whole = built(repo, {p: "\n".join(chance.choice(makers)() for _ in range(20)) for p in paths})
+    monkeypatch.setattr("crg.graph.resolve.world.MAX_REMEMBERED", 1)
+    forgetful = Project.at(repo.root, tmp_path / "forgetful")
+    index.build(forgetful)
+    assert edges(whole, "CALLS")
+    assert content(forgetful) == content(whole)

@@ -8,7 +8,7 @@ import tomllib
 import psutil
 import pytest
 
-from crg.graph import registry
+from crg import registry
 from crg.services import config, daemon, processes
 from running import SECONDS, defining, until
 

@@ -12,7 +12,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 from starlette.datastructures import Headers
 
-from crg.graph import registry
+from crg import registry
 from crg.server.http import Gate
 from crg.server.routing import Registered, Worktrees
 from crg.server.tools import Toolbox

@@ -113,4 +113,6 @@
 
 (primary_expression/identifier) @use
 (generic_type . (identifier) @use)
+; The grammar reads some `*f()` as a call of `*f`.
+(list_splat (identifier) @use)
 (class_pattern (dotted_name . (identifier) @use))

@@ -9,8 +9,8 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Final
 
+from crg import registry
 from crg.errors import CrgError
-from crg.graph import registry
 from crg.ops.answer import Answer
 from crg.ops.context import Context
 from crg.ops.operation import operation

@@ -174,7 +174,7 @@ class _Version:
         from crg.lang.syntax import Syntax
         from crg.ops.review import tokens
 
-        syntax = Syntax(spec.load(facts.language), self.text.encode())
+        syntax = Syntax(spec.load(facts.language), self.text.encode(), lean=True)
         for line in tokens.import_lines(syntax):
             if owners.get(line) == [FILE]:
                 owners[line] = [IMPORTS]
