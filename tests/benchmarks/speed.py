@@ -2,7 +2,8 @@
 
     python tests/benchmarks/speed.py PATH --edit django/utils/text.py --target get_object_or_404
 
-`--copies 10` puts ten copies into one repository. `--peer PROGRAM` times CodeGraph in turn.
+`--copies 10` adds a column for ten copies in one repository, and `--peer PROGRAM` one for
+CodeGraph. The columns take turns at building, so that a slow spell of the machine hits them all.
 An edit appends one function to a Python file and runs the hook that clients run, guard included.
 """
 
@@ -18,6 +19,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 
@@ -26,9 +28,18 @@ GIT = ["git", "-c", "user.name=crg", "-c", "user.email=crg@example.com", "-c", "
 ROUNDS = 9
 
 
+class Tool(NamedTuple):
+    data: str  # the folder that it writes
+    build: list[str]
+    hook: list[str]
+    update: list[str]
+    callers: list[str]
+
+
 class Copy:
-    def __init__(self, source: Path, root: Path, copies: int) -> None:
-        self.root = root
+    def __init__(self, source: Path, root: Path, copies: int, tool: Tool) -> None:
+        self.root, self.tool = root, tool
+        self.builds: list[tuple[float, float]] = []
         self.first = root if copies == 1 else root / "copy0"
         for number in range(copies):
             folder = root if copies == 1 else root / f"copy{number}"
@@ -43,8 +54,10 @@ class Copy:
         )
         return time.perf_counter() - start
 
-    def build(self, *command: str) -> tuple[float, float]:
-        """The seconds, and the peak megabytes of all its processes together."""
+    def build(self) -> None:
+        """Notes the seconds, and the peak megabytes of all its processes together."""
+        shutil.rmtree(self.root / self.tool.data, ignore_errors=True)
+        command = self.tool.build
         start, peak, quiet = time.perf_counter(), 0, subprocess.DEVNULL
         process = psutil.Popen(command, cwd=self.root, stdin=quiet, stdout=quiet, stderr=quiet)
         while True:
@@ -54,9 +67,10 @@ class Copy:
             with suppress(psutil.TimeoutExpired):
                 if process.wait(0.1):
                     sys.exit(f"{command} failed")
-                return time.perf_counter() - start, peak / 1e6
+                self.builds.append((time.perf_counter() - start, peak / 1e6))
+                return
 
-    def edit(self, path: str, *command: str) -> float:
+    def edit(self, path: str) -> float:
         with open(self.first / path, "a") as file:
             file.write(f"\n\ndef added_{time.time_ns()}():\n    return len('a')\n")
         event = {
@@ -66,25 +80,26 @@ class Copy:
             "tool_name": "Edit",
             "tool_input": {"file_path": str(self.first / path)},
         }
-        return self.time(*command, stdin=json.dumps(event))
+        return self.time(*self.tool.hook, stdin=json.dumps(event))
 
-    def megabytes(self, folder: str) -> float:
-        return sum(path.stat().st_size for path in (self.root / folder).rglob("*")) / 1e6
+    def megabytes(self) -> float:
+        return sum(path.stat().st_size for path in (self.root / self.tool.data).rglob("*")) / 1e6
 
 
-def measure(copy: Copy, data: str, edited: str, *commands: list[str]) -> dict[str, float]:
+def measure(copy: Copy, edited: str) -> dict[str, float]:
     def median(run: Callable[[], float]) -> float:
         return statistics.median(run() for _ in range(ROUNDS))
 
-    build, hook, update, callers = commands
-    seconds, peak = copy.build(*build)
+    seconds, peaks = zip(*copy.builds, strict=True)
     return {
-        "Build, s": seconds,
-        "Peak memory, MB": peak,
-        "Size on disk, MB": copy.megabytes(data),
-        "One edit, s": median(lambda: copy.edit(edited, *hook)),
-        "Update with no change, s": median(lambda: copy.time(*update)),
-        "Callers, s": median(lambda: copy.time(*callers)),
+        "Build, s": statistics.median(seconds),
+        "Quickest build, s": min(seconds),
+        "Slowest build, s": max(seconds),
+        "Peak memory, MB": max(peaks),
+        "Size on disk, MB": copy.megabytes(),
+        "One edit, s": median(lambda: copy.edit(edited)),
+        "Update with no change, s": median(lambda: copy.time(*copy.tool.update)),
+        "Callers, s": median(lambda: copy.time(*copy.tool.callers)),
     }
 
 
@@ -96,19 +111,24 @@ def main() -> None:
     parser.add_argument("--edit", required=True, help="the Python file to append to")
     parser.add_argument("--target", required=True, help="the function whose callers to ask for")
     parser.add_argument("--copies", type=int, default=1)
+    parser.add_argument("--builds", type=int, default=5)
     parser.add_argument("--peer", help="the codegraph program")
     args = parser.parse_args()
     ours = ["build"], ["hook-update"], ["update"], ["query", "callers_of", args.target]
-    tools = {".code-review-graph": [[*CRG, *words] for words in ours]}
+    crg = Tool(".code-review-graph", *([*CRG, *words] for words in ours))
+    wanted = [(1, crg)]
     if args.peer:
         theirs = ["init"], ["sync"], ["sync"], ["callers", args.target]
-        tools[".codegraph"] = [[args.peer, *words] for words in theirs]
+        wanted.append((1, Tool(".codegraph", *([args.peer, *words] for words in theirs))))
+    if args.copies > 1:
+        wanted.append((args.copies, crg))
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(HOME=folder, DO_NOT_TRACK="1")
-        columns = [
-            measure(Copy(args.source, Path(folder, data[1:]), args.copies), data, args.edit, *run)
-            for data, run in tools.items()
-        ]
+        copies = [Copy(args.source, Path(folder, str(n)), *each) for n, each in enumerate(wanted)]
+        for _ in range(args.builds):
+            for copy in copies:
+                copy.build()
+        columns = [measure(copy, args.edit) for copy in copies]
     for work in columns[0]:
         print(f"| {work} |", " | ".join(f"{column[work]:.3g}" for column in columns), "|")
 
