@@ -90,7 +90,9 @@ def read(path: str) -> tuple[str, bytes, bytes]:
 
     with open(path, "rb") as file:
         stamp = stamp_of(path) or UNSETTLED
-        data = file.read(source.MAX_BYTES + 1)
+        # Asking for the limit would set that much memory aside for every file.
+        is_small = stamp != UNSETTLED and int(stamp.partition(" ")[0]) <= source.MAX_BYTES
+        data = file.read(-1 if is_small else source.MAX_BYTES + 1)
     if stamp != UNSETTLED:
         written = max(map(int, stamp.split()[1:]))
         tick = 2_000_000_000 if written % 1_000_000_000 == 0 else 20_000_000
