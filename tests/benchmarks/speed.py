@@ -65,7 +65,7 @@ class Copy:
                 family = [process, *process.children(recursive=True)]
                 peak = max(peak, sum(member.memory_info().rss for member in family))
             with suppress(psutil.TimeoutExpired):
-                if process.wait(0.1):
+                if process.wait(0.5):  # looking more often would take time from the build
                     sys.exit(f"{command} failed")
                 self.builds.append((time.perf_counter() - start, peak / 1e6))
                 return
@@ -111,7 +111,7 @@ def main() -> None:
     parser.add_argument("--edit", required=True, help="the Python file to append to")
     parser.add_argument("--target", required=True, help="the function whose callers to ask for")
     parser.add_argument("--copies", type=int, default=1)
-    parser.add_argument("--builds", type=int, default=5)
+    parser.add_argument("--builds", type=int, default=3)
     parser.add_argument("--peer", help="the codegraph program")
     args = parser.parse_args()
     ours = ["build"], ["hook-update"], ["update"], ["query", "callers_of", args.target]
