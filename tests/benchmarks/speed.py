@@ -3,7 +3,7 @@
     python tests/benchmarks/speed.py PATH --edit django/utils/text.py --target get_object_or_404
 
 `--copies 10` adds a column for ten copies in one repository, and `--peer PROGRAM` one for
-CodeGraph. The columns take turns at building, so that a slow spell of the machine hits them all.
+CodeGraph. The columns take turns, so that a slow spell of the machine hits them all.
 An edit appends one function to a Python file and runs the hook that clients run, guard included.
 """
 
@@ -39,7 +39,8 @@ class Tool(NamedTuple):
 class Copy:
     def __init__(self, source: Path, root: Path, copies: int, tool: Tool) -> None:
         self.root, self.tool = root, tool
-        self.builds: list[tuple[float, float]] = []
+        self.seconds: list[float] = []  # of each build
+        self.peak = 0  # bytes, of all the processes of a build together
         self.first = root if copies == 1 else root / "copy0"
         for number in range(copies):
             folder = root if copies == 1 else root / f"copy{number}"
@@ -55,19 +56,18 @@ class Copy:
         return time.perf_counter() - start
 
     def build(self) -> None:
-        """Notes the seconds, and the peak megabytes of all its processes together."""
         shutil.rmtree(self.root / self.tool.data, ignore_errors=True)
         command = self.tool.build
-        start, peak, quiet = time.perf_counter(), 0, subprocess.DEVNULL
+        start, quiet = time.perf_counter(), subprocess.DEVNULL
         process = psutil.Popen(command, cwd=self.root, stdin=quiet, stdout=quiet, stderr=quiet)
         while True:
             with suppress(psutil.NoSuchProcess):
                 family = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(member.memory_info().rss for member in family))
+                self.peak = max(self.peak, sum(member.memory_info().rss for member in family))
             with suppress(psutil.TimeoutExpired):
                 if process.wait(0.5):  # looking more often would take time from the build
                     sys.exit(f"{command} failed")
-                self.builds.append((time.perf_counter() - start, peak / 1e6))
+                self.seconds.append(time.perf_counter() - start)
                 return
 
     def edit(self, path: str) -> float:
@@ -86,20 +86,22 @@ class Copy:
         return sum(path.stat().st_size for path in (self.root / self.tool.data).rglob("*")) / 1e6
 
 
-def measure(copy: Copy, edited: str) -> dict[str, float]:
-    def median(run: Callable[[], float]) -> float:
-        return statistics.median(run() for _ in range(ROUNDS))
+def measure(copies: list[Copy], edited: str, builds: int) -> dict[str, list[float]]:
+    def medians(run: Callable[[Copy], float]) -> list[float]:
+        rounds = [[run(copy) for copy in copies] for _ in range(ROUNDS)]
+        return list(map(statistics.median, zip(*rounds, strict=True)))
 
-    seconds, peaks = zip(*copy.builds, strict=True)
+    for copy in copies * builds:
+        copy.build()
     return {
-        "Build, s": statistics.median(seconds),
-        "Quickest build, s": min(seconds),
-        "Slowest build, s": max(seconds),
-        "Peak memory, MB": max(peaks),
-        "Size on disk, MB": copy.megabytes(),
-        "One edit, s": median(lambda: copy.edit(edited)),
-        "Update with no change, s": median(lambda: copy.time(*copy.tool.update)),
-        "Callers, s": median(lambda: copy.time(*copy.tool.callers)),
+        "Build, s": [statistics.median(copy.seconds) for copy in copies],
+        "Quickest build, s": [min(copy.seconds) for copy in copies],
+        "Slowest build, s": [max(copy.seconds) for copy in copies],
+        "Peak memory, MB": [copy.peak / 1e6 for copy in copies],
+        "Size on disk, MB": [copy.megabytes() for copy in copies],
+        "One edit, s": medians(lambda copy: copy.edit(edited)),
+        "Update with no change, s": medians(lambda copy: copy.time(*copy.tool.update)),
+        "Callers, s": medians(lambda copy: copy.time(*copy.tool.callers)),
     }
 
 
@@ -125,12 +127,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(HOME=folder, DO_NOT_TRACK="1")
         copies = [Copy(args.source, Path(folder, str(n)), *each) for n, each in enumerate(wanted)]
-        for _ in range(args.builds):
-            for copy in copies:
-                copy.build()
-        columns = [measure(copy, args.edit) for copy in copies]
-    for work in columns[0]:
-        print(f"| {work} |", " | ".join(f"{column[work]:.3g}" for column in columns), "|")
+        table = measure(copies, args.edit, args.builds)
+    for work, figures in table.items():
+        print(f"| {work} |", " | ".join(f"{figure:.3g}" for figure in figures), "|")
 
 
 if __name__ == "__main__":
