@@ -157,7 +157,7 @@ class Writer:
             self.db.execute(f"DELETE FROM {table} WHERE {column} = ?", [file_id])
 
     def link(self, file_id: int, links: Links) -> None:
-        # Two patterns can capture the same place.
+        # Two patterns can capture the same place. Whole groups of rows go first, then the rest.
         insert, row, edges = "INSERT OR IGNORE INTO edges VALUES ", "(?,?,?,?,?,?,?,?)", links.edges
         wide = zip(*[chain.from_iterable(edges)] * (8 * _ROWS), strict=False)
         self.db.executemany(insert + ",".join([row] * _ROWS), wide)

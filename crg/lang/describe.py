@@ -73,7 +73,7 @@ class Describer:
             if not line.startswith(marks):
                 break
             found.append(line.lstrip("".join(marks) + ":!").removesuffix("*/").strip())
-        return "\n".join(found[::-1])
+        return "\n".join(reversed(found))
 
     @staticmethod
     def _summary(text: str) -> str:

@@ -83,8 +83,7 @@ class Scopes:
         self.file.traits = Trait.TEST_CODE if is_test_file else 0
         self.by_node = self._gather()
         # The body of a definition is no scope of its own.
-        defined = self.by_node.values() if syntax.matches["scope"] else ()
-        bodies = {body.id for scope in defined for body in scope.parts.get("body", ())}
+        bodies = {body.id for s in self.by_node.values() for body in s.parts.get("body", ())}
         blocks = [Scope(n, "block") for _, n, _ in syntax.matches["scope"] if n.id not in bodies]
         self.all = sorted([*self.by_node.values(), *blocks], key=lambda s: (s.start, -s.end))
         self._edges, self._inside = [0], [self.file]
@@ -97,7 +96,7 @@ class Scopes:
         return self._inside[bisect_right(self._edges, position) - 1]
 
     def stretch(self, position: int) -> tuple[int, int, Scope]:
-        """The scope at a position, after the start and end of the text that has no other."""
+        """The start and end of the text around a position that lies in one scope, and that."""
         after = bisect_right(self._edges, position)
         return self._edges[after - 1], self._edges[after], self._inside[after - 1]
 
@@ -186,9 +185,7 @@ class Scopes:
                 self._name(scope, scope.parent)
             else:
                 scope.owner = scope.parent.owner
-            if scope.form == "function" and (
-                scope.parent.form == "class" or "owner" in scope.parts
-            ):
+            if scope.form == "function" and (scope.parent.form == "class" or scope.part("owner")):
                 scope.traits |= Trait.METHOD
 
     @staticmethod
