@@ -28,6 +28,7 @@ from crg.lang.facts import FILE, Key, Term, Trait, Use
 EdgeRow = tuple[int, int, int, str, int, str, str, str]
 Target = tuple[str, int, str, str]  # kind, target_id, resolution, detail
 _UNBOUND_KINDS: Final = ("CALLS", "INHERITS", "IMPORTS_FROM")  # worth a row without a target
+_UNBOUND: Final = {Doubt: "unknown", External: "external"}
 
 
 class Links(NamedTuple):
@@ -72,17 +73,23 @@ class Linker:
             values = self.meaning(file, use)
         except (RecursionError, *FAULTS):
             values = (Doubt.UNKNOWN,)
-        if len(values) == 1 and type(values[0]) in (Doubt, External) and kind != "IMPORTS_FROM":
-            resolution = "external" if type(values[0]) is External else "unknown"
-            return [(kind, 0, resolution, "")] if kind in _UNBOUND_KINDS else []
+        if len(values) == 1 and kind != "IMPORTS_FROM":  # as nearly all are
+            if resolution := _UNBOUND.get(type(values[0])):
+                return [(kind, 0, resolution, "")] if kind in _UNBOUND_KINDS else []
+            if not (file.spec.overloads or file.spec.reopens) and (node := node_of(values[0])):
+                if how := _edge(file, use, node):
+                    return [(how[0], node.id, "bound", how[1])]
+        return self._among(values, file, use, packages)
+
+    def _among(
+        self, values: Values, file: File, use: Use, packages: list[tuple[Package, Use]]
+    ) -> list[Target]:
+        kind = use[0]
         if kind == "IMPORTS_FROM" and values and isinstance(package := values[0], Package):
             packages += [(package, use)] if package.form == "namespace" else []
             return []
         if kind == "CALLS" and file.spec.overloads:
             values = self._chosen(file, use, values)
-        if len(values) == 1 and (node := node_of(values[0])) and kind != "IMPORTS_FROM":
-            if not file.spec.reopens and (how := _edge(file, use, node)):
-                return [(how[0], node.id, "bound", how[1])]
         found = list(map(node_of, whole(values) if file.spec.reopens else values))
         if kind == "IMPORTS_FROM":
             found = [node.file if isinstance(node, Definition) else node for node in found]
@@ -208,9 +215,9 @@ class Linker:
 
 def node_of(value: Value) -> Definition | File | None:
     """The node of the graph that a value is, if it is one."""
-    if isinstance(value, (Definition, File)):
+    if type(value) is Definition or type(value) is File:
         return value
-    if isinstance(value, Method):
+    if type(value) is Method:
         return value.function
     if isinstance(value, ClassOf):
         made = value.instance

@@ -181,7 +181,7 @@ class World:
         An answer that met a cycle depends on where the cycle was entered, so it is kept only
         for the file being linked. Otherwise edges would depend on the order of the files.
         """
-        key = (compute, *arguments)
+        key = compute, arguments
         known = self._known.get(key)
         if known is None:
             known = self._provisional.get(key)
