@@ -35,7 +35,8 @@ class Describer:
         for decorator in scope.parts.get("decorator", ()):
             first = min(first, decorator.start_point[0])
         written = self.syntax.source[start : scope.body] if scope.body > start else None
-        doc = scope.part("doc")
+        quoted = scope.part("doc")
+        doc = self._unquoted(quoted) if quoted else self._comment(first)
         return Symbol(
             scope.slot,
             scope.parent.owner.slot,
@@ -47,7 +48,7 @@ class Describer:
             first + 1,
             _last_line(scope.last),
             _signature(written or self.lines[row]),
-            self._summary(self._unquoted(doc) if doc else self._comment(first)),
+            doc and self._summary(doc),
             scope.traits,
         )
 
@@ -66,6 +67,8 @@ class Describer:
 
     def _comment(self, row: int) -> str:
         """The comment that ends on the line above `row`."""
+        if not (row and self.lines[row - 1]):
+            return ""
         marks, found = self.syntax.spec.comments, []
         while marks and row > 0:
             row -= 1
@@ -86,6 +89,6 @@ def _last_line(node: Node) -> int:
 
 
 def _signature(written: bytes) -> str:
-    text = " ".join(written[: 8 * MAX_SIGNATURE].decode(errors="replace").split())
+    text = " ".join(written[: 8 * MAX_SIGNATURE].decode("utf-8", "replace").split())
     text = text.replace("( ", "(").replace(", )", ")").replace(" )", ")").rstrip("{:; ")
     return text if len(text) <= MAX_SIGNATURE else text[: MAX_SIGNATURE - 1] + "…"
