@@ -33,8 +33,7 @@ class FileRows(NamedTuple):
     def of(cls, file_id: int, path: str, stamp: str, digest: bytes, facts: FileFacts) -> "FileRows":
         base, place = file_id << 32, searchable(path)
         interface = marshal.dumps(facts.interface, _MARSHAL_VERSION)
-        # Checksummed but not compressed, which would save 18% of the size for 2% of a build's time.
-        uses = zlib.compress(marshal.dumps(facts.uses, _MARSHAL_VERSION), 0)
+        uses = zlib.compress(marshal.dumps(facts.uses, _MARSHAL_VERSION), 1)
         return cls(
             (file_id, path, facts.language, stamp, digest, facts.problem),
             (file_id, interface, uses),
