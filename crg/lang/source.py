@@ -59,8 +59,6 @@ def check_size(size: int) -> None:
 def parsable(data: bytes) -> bytes:
     """The file as the parser wants it: UTF-8 with LF."""
     check_size(len(data))
-    if data.isascii() and b"\r" not in data and b"\0" not in data and b"coding" not in data[:400]:
-        return data
     text = decode(data).replace("\r\n", "\n")
     if "\0" in text[:1000]:
         raise LeftOutError("binary")

@@ -56,11 +56,7 @@ class Resolver:
         # Equal terms of a file are mostly one object. It is kept, so that its id stays its own.
         known = self.holders.get(id(term))
         if known is None or known[1] is not file:
-            if term[0] == "member" and not file.spec.qualified:  # most terms are
-                found = self.members.of_all(self.holder(term[1], file), term[2], file.spec)
-            else:
-                found = _FORMS[term[0]](self, file, *term[1:])
-            known = self.holders[id(term)] = found, file, term
+            known = self.holders[id(term)] = _FORMS[term[0]](self, file, *term[1:]), file, term
         return known[0]
 
     def value(self, term: Term, file: File) -> Values:
